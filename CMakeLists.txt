@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.20)
+project(ibguard VERSION 0.1.0 LANGUAGES C CXX)
+
+option(IBGUARD_TESTS "Build the tests and benchmarks" OFF)
+option(IBGUARD_WERROR "Treat compiler warnings as errors" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Paths.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(shared)
+add_subdirectory(cli)
+foreach(part IN ITEMS daemons prologue epilogue spank packaging)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+if(IBGUARD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,8 @@
+set(outside_things)
+foreach(library IN ITEMS base model os judge config node verbs wire mpi meter slurm store render)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${library}/CMakeLists.txt)
+    add_subdirectory(${library})
+    list(APPEND outside_things ibguard_${library})
+  endif()
+endforeach()
+add_subdirectory(flows)

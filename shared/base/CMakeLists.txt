@@ -1,0 +1,1 @@
+ibguard_library(base)

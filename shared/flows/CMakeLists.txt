@@ -1,0 +1,1 @@
+ibguard_library(flows ${outside_things})

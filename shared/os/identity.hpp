@@ -1,0 +1,16 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+namespace ibguard::os {
+
+std::string host_name();
+std::optional<uid_t> uid_of(const std::string& user);
+
+// The number itself where the user is unknown.
+std::string user_name(uid_t uid);
+
+}  // namespace ibguard::os

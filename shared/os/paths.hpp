@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "build_info.hpp"
+
+namespace ibguard::paths {
+
+inline std::string config_file() { return std::string(build::kConfigDir) + "/ibguard.toml"; }
+inline std::string step_program() { return std::string(build::kLibexecDir) + "/ibguard-step"; }
+
+// On a node, written by root.
+inline constexpr const char* kRunDir = "/run/ibguard";
+inline constexpr const char* kStateDir = "/var/lib/ibguard";
+// On a node, written by root and emptied by ibguardd.
+inline constexpr const char* kSpoolDir = "/var/spool/ibguard";
+// Beside slurmctld, written by ibguardctld.
+inline constexpr const char* kDatabase = "/var/lib/ibguardctld/ibguard.db";
+
+}  // namespace ibguard::paths

@@ -1,0 +1,1 @@
+ibguard_library(render ibguard_model ibguard_os)

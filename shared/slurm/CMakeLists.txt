@@ -1,0 +1,1 @@
+ibguard_library(slurm ibguard_model ibguard_os)

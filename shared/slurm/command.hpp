@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+#include "base/time.hpp"
+
+namespace ibguard::slurm {
+
+// The output of one of Slurm's commands, such as {"squeue", "-h"}. If it fails, the error is what
+// it said. Of the caller's environment it gets only SLURM_CONF, since SQUEUE_FORMAT and its like
+// change what it prints. Times are printed as seconds since the epoch.
+Result<std::string> run(std::vector<std::string> argv, Deadline deadline);
+
+}  // namespace ibguard::slurm

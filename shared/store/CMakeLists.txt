@@ -1,0 +1,18 @@
+ibguard_library(store ibguard_model ibguard_os)
+target_link_libraries(ibguard_store PRIVATE SQLite::SQLite3)
+
+# schema/N/*.sql takes a database from version N-1 to N. A released folder never changes.
+set(migrations "")
+set(version 1)
+while(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/schema/${version})
+  file(GLOB scripts CONFIGURE_DEPENDS schema/${version}/*.sql)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+  string(APPEND migrations "R\"sql(\n")
+  foreach(script IN LISTS scripts)
+    file(READ ${script} statements)
+    string(APPEND migrations "${statements}")
+  endforeach()
+  string(APPEND migrations ")sql\",\n")
+  math(EXPR version "${version} + 1")
+endwhile()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/migrations.inc CONTENT "@migrations@" @ONLY)
