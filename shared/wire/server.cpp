@@ -13,6 +13,7 @@
 #include <asio/write.hpp>
 #include <atomic>
 
+#include "base/time.hpp"
 #include "os/log.hpp"
 #include "wire/message.hpp"
 
