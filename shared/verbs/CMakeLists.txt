@@ -1,0 +1,2 @@
+ibguard_library(verbs ibguard_model ibguard_os)
+target_link_libraries(ibguard_verbs PRIVATE PkgConfig::ibverbs)
