@@ -1,0 +1,29 @@
+#include "hook.hpp"
+#include "options.hpp"
+
+// SPANK_PLUGIN defines constants, which C++ would keep to this file.
+#pragma GCC visibility push(default)
+extern "C" {
+extern const char plugin_name[];
+extern const char plugin_type[];
+extern const unsigned int plugin_version;
+extern const unsigned int spank_plugin_version;
+SPANK_PLUGIN(ibguard, 1)
+}
+#pragma GCC visibility pop
+
+using namespace ibguard;
+
+int slurm_spank_init(spank_t handle, int /*count*/, char** /*arguments*/) {
+  return spank::guarded("init", [&]() -> Status {
+    if (spank_context() == S_CTX_SLURMD || spank_context() == S_CTX_JOB_SCRIPT) return {};
+    return spank::register_options(handle);
+  });
+}
+
+int slurm_spank_init_post_opt(spank_t handle, int /*count*/, char** /*arguments*/) {
+  return spank::guarded("init_post_opt", [&]() -> Status {
+    if (spank_remote(handle) == 0) return spank::export_options(handle);
+    return {};
+  });
+}
