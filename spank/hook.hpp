@@ -17,6 +17,7 @@ extern "C" {
 
 #include "base/result.hpp"
 #include "base/time.hpp"
+#include "os/process.hpp"
 
 namespace ibguard::spank {
 
@@ -58,9 +59,25 @@ inline bool is_extern_step(spank_t spank) { return step_id(spank) == SLURM_EXTER
 std::vector<std::string> step_command(spank_t spank);
 std::vector<std::string> step_environment(spank_t spank);
 
-// The output of `ibguard-step ARGUMENTS`, run as whoever this process now is. Of our environment
-// and the job's it gets only slurmd's SLURM_CONF.
+// `ibguard-step ARGUMENTS`. Of our environment and the job's it gets only SLURM_CONF.
+os::Command step_program(std::vector<std::string> arguments);
+
+// Its output, run as whoever this process now is.
 Result<std::string> run_step_program(std::vector<std::string> arguments, std::string input,
                                      Deadline deadline);
+
+// This process's step, for hooks and threads that cannot ask Slurm: in slurmstepd from
+// init_post_opt on, and in srun from local_user_init on.
+struct LaunchedStep {
+  std::uint32_t job = 0;
+  std::uint32_t step = 0;
+  std::uint32_t nodes = 0;
+  std::string array_task;  // "120_3" in slurmstepd, if the job is one
+};
+void remember_step(spank_t spank);
+const LaunchedStep& launched_step();
+
+// Kills a step on all its nodes; for the batch step, cancels the job.
+void cancel_step(std::uint32_t job, std::uint32_t step);
 
 }  // namespace ibguard::spank

@@ -24,6 +24,14 @@ int slurm_spank_init(spank_t handle, int /*count*/, char** /*arguments*/) {
 int slurm_spank_init_post_opt(spank_t handle, int /*count*/, char** /*arguments*/) {
   return spank::guarded("init_post_opt", [&]() -> Status {
     if (spank_remote(handle) == 0) return spank::export_options(handle);
+    spank::remember_step(handle);
+    return {};
+  });
+}
+
+int slurm_spank_local_user_init(spank_t handle, int /*count*/, char** /*arguments*/) {
+  return spank::guarded("local_user_init", [&]() -> Status {
+    spank::remember_step(handle);
     return {};
   });
 }
