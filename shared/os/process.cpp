@@ -45,36 +45,6 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-Result<pid_t> spawn(const Command& command, std::array<int, 3> standard_streams) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream) {
-    posix_spawn_file_actions_adddup2(&actions, standard_streams.at(stream), stream);
-  }
-  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
-
-  // Slurm's processes block and ignore signals, which a child would inherit.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-  const auto argv = c_strings(command.argv);
-  const auto envp = command.environment ? c_strings(*command.environment) : std::vector<char*>{};
-  pid_t child = 0;
-  const int error = ::posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(),
-                                   command.environment ? envp.data() : environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) return fail_errno(error, "cannot run {}", command.argv.front());
-  return child;
-}
-
 std::optional<int> exit_status_of(pid_t child) {
   int status = 0;
   const pid_t reaped = ::waitpid(child, &status, WNOHANG);
@@ -111,6 +81,36 @@ Result<Finished> collect(pid_t child, const Fd& output, const Fd& errors, Deadli
 }
 
 }  // namespace
+
+Result<pid_t> spawn(const Command& command, std::array<int, 3> standard_streams) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int stream = 0; stream < 3; ++stream) {
+    posix_spawn_file_actions_adddup2(&actions, standard_streams.at(stream), stream);
+  }
+  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+
+  // Slurm's processes block and ignore signals, which a child would inherit.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  const auto argv = c_strings(command.argv);
+  const auto envp = command.environment ? c_strings(*command.environment) : std::vector<char*>{};
+  pid_t child = 0;
+  const int error = ::posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(),
+                                   command.environment ? envp.data() : environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) return fail_errno(error, "cannot run {}", command.argv.front());
+  return child;
+}
 
 Result<Finished> run(const Command& command, Deadline deadline) {
   const Fd input = IBGUARD_TRY(make_input(command.input));

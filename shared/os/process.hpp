@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +23,9 @@ struct Finished {
   std::string output;
   std::string errors;
 };
+
+// Starts the command in its own process group, with only these descriptors. The caller reaps it.
+Result<pid_t> spawn(const Command& command, std::array<int, 3> standard_streams);
 
 // Runs the command in its own process group. At the deadline (ETIMEDOUT), or past 64 MiB of
 // output (EFBIG), the group is killed and the result is an error.
