@@ -128,8 +128,8 @@ inline constexpr FindingKind kPairNotTested{
     "Check that ibguardd runs on every node, with its port open and enough memlock."};
 
 inline constexpr std::array kPairFindings = {
-    &kPairUnreachable, &kPairLargePackets, &kPairCorrupt,   &kPairPath,          &kPairSuspect,
-    &kPairRailGuess,   &kPairSlow,         &kMtuMismatch,   &kPartitionMismatch, &kGidMismatch,
+    &kPairUnreachable, &kPairLargePackets, &kPairCorrupt,    &kPairPath,          &kPairSuspect,
+    &kPairRailGuess,   &kPairSlow,         &kMtuMismatch,    &kPartitionMismatch, &kGidMismatch,
     &kFabricMismatch,  &kPairNoPort,       &kLoopbackFailed, &kPairNotTested};
 
 }  // namespace ibguard::findings

@@ -9,12 +9,17 @@
 
 #include "base/enum_names.hpp"
 #include "base/json_fwd.hpp"
+#include "model/job.hpp"
 
 namespace ibguard {
 
 // Only a patient test, with its generous timeouts, counts against anyone. A deep one measures.
 enum class Effort { quick, patient, deep };
 IBGUARD_ENUM_NAMES(Effort, "quick", "patient", "deep")
+
+inline Effort effort_for(CheckDepth depth) {
+  return depth == CheckDepth::deep ? Effort::deep : Effort::quick;
+}
 
 // The first node sends and reads back; the second only lends a buffer.
 struct PairRequest {
@@ -56,9 +61,9 @@ struct Mismatches {
 struct RailResult {
   std::array<std::string, 2> ports;
   Transfer transfer;
-  bool guessed = false;   // nothing proves that these two ports should reach each other
-  std::string subnets;    // both, if they differ
-  double link_gbps = 0;   // the slower port's; 0 for a software device, whose rate means nothing
+  bool guessed = false;  // nothing proves that these two ports should reach each other
+  std::string subnets;   // both, if they differ
+  double link_gbps = 0;  // the slower port's; 0 for a software device, whose rate means nothing
   Mismatches mismatches;
 
   bool passed() const { return transfer.outcome == Outcome::passed; }

@@ -113,10 +113,10 @@ Status QueuePair::start_sending(int ack_timeout) {
   sending.rnr_retry = 6;  // 7 would be for ever
   sending.sq_psn = first_packet_;
   sending.max_rd_atomic = kDepth;
-  return modify(
-      sending,
-      IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC,
-      "start the queue pair");
+  return modify(sending,
+                IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN |
+                    IBV_QP_MAX_QP_RD_ATOMIC,
+                "start the queue pair");
 }
 
 Status QueuePair::post(ibv_wr_opcode operation, size_t offset, size_t bytes) {

@@ -5,8 +5,8 @@
 
 namespace ibguard::flows {
 
-// Makes this daemon one end of other hosts' pair checks. A check holds one of the server's workers
-// for up to two seconds, so give it a few dozen.
+// Makes this daemon one end of other hosts' pair checks. It never calls out, and a device is open
+// only while some check's connection is.
 void add_pair_routes(wire::Routes& routes, const Site& site);
 
 }  // namespace ibguard::flows

@@ -1,0 +1,1 @@
+ibguard_library(judge ibguard_model)
