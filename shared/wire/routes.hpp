@@ -18,7 +18,7 @@ struct Request {
   std::any& session;        // a handler's own state; it lives as long as the connection
 };
 
-// Call it once, from any thread, now or later.
+// Call it once, from any thread, now or later, but not after the server is destroyed.
 using Respond = std::function<void(const Result<Json>&)>;
 
 enum class Access { privileged, any_user };

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <array>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/v6_only.hpp>
@@ -35,6 +36,7 @@ struct Service {
   Routes routes;
   std::atomic<size_t> buffered_bytes = 0;
   std::atomic<UnixTime> last_refusal_logged = 0;
+  std::atomic<bool> closing = false;
   asio::io_context io{1};
   asio::thread_pool authenticators{kAuthenticators};
   // Ordinary users have their own workers, so that they cannot delay a prolog.
@@ -56,11 +58,14 @@ class Caller : public std::enable_shared_from_this<Caller> {
   ~Caller() {
     service_.buffered_bytes -= reserved_bytes_;
     // A session may hold a device, which can be slow to close.
-    if (session_.has_value()) asio::post(service_.workers, [session = std::move(session_)] {});
+    if (session_.has_value() && !service_.closing) {
+      asio::post(service_.workers, [session = std::move(session_)] {});
+    }
   }
 
   void read_request() {
     close_after(trusted_ ? kTrustedTimeout : kStrangerTimeout);
+    buffer_.clear();
     read(kHeaderBytes, &Caller::on_header);
   }
 
@@ -74,8 +79,8 @@ class Caller : public std::enable_shared_from_this<Caller> {
   }
 
   void read(size_t size, void (Caller::*next)()) {
-    buffer_.assign(size, '\0');
-    asio::async_read(socket_, asio::buffer(buffer_),
+    buffer_.append(size, '\0');
+    asio::async_read(socket_, asio::buffer(buffer_) + (buffer_.size() - size),
                      [self = shared_from_this(), next](asio::error_code error, size_t) {
                        if (!error) (*self.*next)();
                      });
@@ -84,12 +89,21 @@ class Caller : public std::enable_shared_from_this<Caller> {
   void on_header() {
     const auto length = parse_frame_length(buffer_);
     if (!length) return log_refusal(length.error().message);
-    if (*length > kSmallRequestBytes + reserved_bytes_) {
-      if (service_.buffered_bytes + *length > kMaxBufferedBytes) return log_refusal("too busy");
-      service_.buffered_bytes += *length;
-      reserved_bytes_ += *length;
+    frame_bytes_ = *length;
+    buffer_.clear();
+    read_piece();
+  }
+
+  // The buffer at most doubles, so that a length merely claimed costs us nothing.
+  void read_piece() {
+    if (buffer_.size() == frame_bytes_) return on_credential();
+    const size_t piece =
+        std::min(frame_bytes_ - buffer_.size(), std::max(buffer_.size(), kSmallRequestBytes));
+    if (!buffer_.empty()) {
+      reserved_bytes_ += piece;
+      if ((service_.buffered_bytes += piece) > kMaxBufferedBytes) return log_refusal("too busy");
     }
-    read(*length, &Caller::on_credential);
+    read(piece, &Caller::read_piece);
   }
 
   void on_credential() {
@@ -100,6 +114,9 @@ class Caller : public std::enable_shared_from_this<Caller> {
   // A caller without a valid credential is told nothing.
   void authenticate() {
     const auto caller = unseal(service_.options.trust, buffer_);
+    buffer_.clear();
+    buffer_.shrink_to_fit();
+    service_.buffered_bytes -= std::exchange(reserved_bytes_, 0);
     if (!caller) return log_refusal(caller.error().message);
     auto message = parse_request(caller->payload);
     if (!message) return log_refusal(message.error().message);
@@ -170,6 +187,7 @@ class Caller : public std::enable_shared_from_this<Caller> {
   asio::steady_timer timer_;
   asio::ip::address address_;
   std::string buffer_;
+  size_t frame_bytes_ = 0;
   size_t reserved_bytes_ = 0;
   std::uint64_t nonce_ = 0;
   bool trusted_ = false;
@@ -190,6 +208,14 @@ class TcpServer final : public Server {
     acceptor_.set_option(tcp::acceptor::reuse_address(true));
     acceptor_.bind({no_ipv6 ? tcp::v4() : tcp::v6(), service_.options.port});
     acceptor_.listen(1 << 16);  // the kernel lowers it to somaxconn
+  }
+
+  // The pools hand work to one another, so all must end before any is destroyed.
+  ~TcpServer() override {
+    service_.closing = true;
+    const std::array pools{&service_.authenticators, &service_.user_workers, &service_.workers};
+    for (asio::thread_pool* pool : pools) pool->stop();
+    for (asio::thread_pool* pool : pools) pool->join();
   }
 
   std::uint16_t port() const override { return acceptor_.local_endpoint().port(); }
