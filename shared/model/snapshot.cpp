@@ -1,0 +1,16 @@
+#include "model/snapshot.hpp"
+
+#include "base/json.hpp"
+
+namespace ibguard {
+
+IBGUARD_DEFINE_JSON(PortIdentity, device, number, name, guid, pci_address, netdev, link_layer);
+
+void to_json(Json& json, const PortSnapshot& value) {
+  json = value.id;
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(IBGUARD_FIELD_TO_JSON, fabric, role, state, phys_state,
+                                           rate_gbps, lanes, model, driver, firmware, pcie,
+                                           counters))
+}
+
+}  // namespace ibguard
