@@ -19,7 +19,7 @@ struct GidEntry {
   int index = 0;
   GidType type = GidType::infiniband;
   GidBytes bytes{};
-  int prefix_bits = 64;  // of the subnet, out of all 128: an IPv4 /24 is 120
+  std::uint8_t prefix_bits = 64;  // of the subnet, out of all 128: an IPv4 /24 is 120
 };
 IBGUARD_DECLARE_JSON(GidEntry);
 

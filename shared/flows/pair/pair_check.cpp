@@ -2,6 +2,7 @@
 
 #include "flows/pair/daemon_tester.hpp"
 #include "flows/pair/silent_partners.hpp"
+#include "judge/pair/evidence.hpp"
 #include "judge/pair/inquiry.hpp"
 #include "model/findings_pair.hpp"
 #include "os/paths.hpp"
@@ -21,6 +22,10 @@ PairCheck conclude(const DaemonTester& tester, const HostList& job, const std::s
   } else if (std::ranges::count(check.findings, findings::kPairNotTested.code, &Finding::code) ==
              0) {
     check.partner = attempts.back().request.nodes[1];
+    if (const std::string& left_out = attempts.back().ends[0].reason; !left_out.empty()) {
+      check.findings.push_back(judge::port_finding(findings::kPairNotTested, {node, ""}, left_out));
+      check.findings.back().severity = Severity::note;  // the other rails were
+    }
   }
   return check;
 }

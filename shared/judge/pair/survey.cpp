@@ -111,6 +111,7 @@ PairSurvey survey_pairs(const HostList& nodes, const HostList& cluster, Effort e
     survey.findings.push_back(
         explain_untested(node, looped ? std::vector<PairResult>{} : survey.tests));
     survey.findings.back().severity = Severity::unknown;
+    if (looped) survey.findings.back().remedy = "Probe two or more nodes.";
     return survey;
   }
   for (const std::string& node : survey.nodes) {

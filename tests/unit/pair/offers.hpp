@@ -11,7 +11,7 @@ namespace ibguard::test {
 
 inline GidEntry gid(int index, GidType type, const std::string& address, int prefix_bits = 64) {
   const bool ipv4 = address.find(':') == std::string::npos;
-  GidEntry entry{index, type, {}, ipv4 ? 96 + prefix_bits : prefix_bits};
+  GidEntry entry{index, type, {}, static_cast<std::uint8_t>(prefix_bits + (ipv4 ? 96 : 0))};
   ::inet_pton(AF_INET6, ((ipv4 ? "::ffff:" : "") + address).c_str(), entry.bytes.data());
   return entry;
 }
