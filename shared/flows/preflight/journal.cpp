@@ -11,12 +11,12 @@
 namespace ibguard::flows {
 
 IBGUARD_DEFINE_JSON(PreflightNote, program, library, findings);
-IBGUARD_DEFINE_JSON(Journal, notes, said, passed_probes);
+IBGUARD_DEFINE_JSON(Journal, notes, said, probes);
 
 namespace {
 
 constexpr size_t kMaxJournalBytes = 64 << 10;
-constexpr size_t kMaxEntries = 64;
+constexpr size_t kMaxProbes = 16;
 constexpr size_t kMaxNotes = 8;
 
 }  // namespace
@@ -39,7 +39,7 @@ Journal JournalFile::read() const {
     Journal part = parse_json_as<Journal>(line).value_or(Journal{});
     journal.notes.insert(journal.notes.end(), part.notes.begin(), part.notes.end());
     journal.said.merge(part.said);
-    journal.passed_probes.merge(part.passed_probes);
+    journal.probes.merge(part.probes);
   }
   return journal;
 }
@@ -49,10 +49,7 @@ Result<std::set<std::string>> JournalFile::add(const Journal& news) const {
   const Journal known = read();
   Journal added;
   std::ranges::set_difference(news.said, known.said, std::inserter(added.said, added.said.end()));
-  if (known.passed_probes.size() < kMaxEntries) {
-    std::ranges::set_difference(news.passed_probes, known.passed_probes,
-                                std::inserter(added.passed_probes, added.passed_probes.end()));
-  }
+  if (known.probes.size() < kMaxProbes) added.probes = news.probes;
   for (const PreflightNote& note : news.notes) {
     // A job's many small tools must not crowd out its MPI programs.
     const size_t room = note.library.empty() ? kMaxNotes / 2 : kMaxNotes;
@@ -60,7 +57,7 @@ Result<std::set<std::string>> JournalFile::add(const Journal& news) const {
       added.notes.push_back(note);
     }
   }
-  if (added.notes.empty() && added.said.empty() && added.passed_probes.empty()) return added.said;
+  if (added.notes.empty() && added.said.empty() && added.probes.empty()) return added.said;
   const std::string line = "\n" + dump_json(added);
   if (::lseek(file_.get(), 0, SEEK_END) + line.size() <= kMaxJournalBytes) {
     IBGUARD_TRY(os::write_all(file_.get(), line));

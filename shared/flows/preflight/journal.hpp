@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "flows/preflight/notes.hpp"
+#include "model/mpi.hpp"
 #include "os/file.hpp"
 
 namespace ibguard::flows {
@@ -14,8 +15,8 @@ namespace ibguard::flows {
 // What earlier steps of a job left on this node.
 struct Journal {
   std::vector<PreflightNote> notes;
-  std::set<std::string> said;           // keys of the messages that the user has had
-  std::set<std::string> passed_probes;  // keys of the probes that found RDMA
+  std::set<std::string> said;                 // keys of the messages that the user has had
+  std::map<std::string, ProbeReport> probes;  // by a hash of all that they depend on
 };
 IBGUARD_DECLARE_JSON(Journal);
 
