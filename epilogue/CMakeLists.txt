@@ -1,0 +1,1 @@
+ibguard_program(ibguard-epilog ${IBGUARD_LIBEXEC_DIR} main.cpp)
