@@ -54,7 +54,7 @@ TEST(OpenMpi, F38ForcedUcxWithdrawsWithoutRdma) {
 
 TEST(OpenMpi, SlipsInAListAreNamed) {
   for (const char* value :
-       {"tcp,self\r", "\"tcp,self\"", "tcp,self # note", "tcp, self", "^tcp,^ofi"}) {
+       {"tcp,self\r", "\"tcp,self\"", "tcp,self # note", "tcp, self", "self,sm,tcp", "^tcp,^ofi"}) {
     EXPECT_EQ(by_settings(Job::open_mpi4().site("btl", value)), "none mpi-setting-invalid(btl)")
         << value;
   }
