@@ -101,7 +101,8 @@ class Caller : public std::enable_shared_from_this<Caller> {
         std::min(frame_bytes_ - buffer_.size(), std::max(buffer_.size(), kSmallRequestBytes));
     if (!buffer_.empty()) {
       reserved_bytes_ += piece;
-      if ((service_.buffered_bytes += piece) > kMaxBufferedBytes) return log_refusal("too busy");
+      service_.buffered_bytes += piece;
+      if (service_.buffered_bytes > kMaxBufferedBytes) return log_refusal("too busy");
     }
     read(piece, &Caller::read_piece);
   }
