@@ -1,5 +1,6 @@
 #include "mpi/command_line.hpp"
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -45,7 +46,11 @@ size_t take_option(std::span<const std::string> words, CommandLine& line) {
                 {"tune", "am", "app", "configfile", "genvnone", "envnone", "i", "u", "unset"})) {
     line.doubts.push_back(words[0] + " changes settings in a way that we do not read");
   }
-  return 0;
+  // Their values can be programs' names too, as in "--map-by node".
+  return is_one_of(name, {"map-by", "rank-by", "bind-to", "launcher", "bootstrap", "launcher-exec",
+                          "bootstrap-exec", "launch-agent", "host", "hosts", "H", "display"})
+             ? 1
+             : 0;
 }
 
 }  // namespace

@@ -83,10 +83,11 @@ static void probe_mpi(const char* path) {
   if (init(NULL, NULL) != 0) _exit(1);
   report_adapters();
   const struct mca_component* pml = dlsym(mpi, "mca_pml_base_selected_component");
-  if (pml != NULL && strcmp(pml->type, "pml") == 0) say("pml", pml->name);
+  const int has_pml = pml != NULL && strcmp(pml->type, "pml") == 0;
+  if (has_pml) say("pml", pml->name);
   dl_iterate_phdr(report_openib, NULL);
   say("initialised", "yes");
-  report_ucx();
+  if (!has_pml || strcmp(pml->name, "ucx") == 0) report_ucx();
 }
 
 static void probe_verbs(void) {

@@ -50,7 +50,9 @@ StepAnswer answer_unchecked(const StepRequest& request, const std::string& why) 
   const std::string program = printable(path.substr(path.rfind('/') + 1), 80);
   Finding finding = make_finding(findings::kMpiUnchecked, program, printable(why, 400));
   finding.node = request.job.node;
-  StepAnswer answer{.news = {.notes = {{program, "", {finding}}}}};
+  StepAnswer answer;
+  if (request.batch) return answer;  // its steps will say so
+  answer.news.notes = {{program, "", {finding}}};
   mention_unchecked(request, finding, answer);
   return answer;
 }

@@ -78,6 +78,8 @@ TEST_F(Snapshot, SeesThroughWrappersAndMpirunButNotScripts) {
   EXPECT_EQ(by_settings(read({}, {"env", "UCX_TLS=tcp", "nice", "-n", "5", "solver"})),
             "tcp mpi-rdma-excluded(UCX_TLS)");
   prefix.script("bin/mpirun", "");
+  prefix.script("bin/node", "");
+  EXPECT_TRUE(read({}, {"mpirun", "--map-by", "node", "solver"}).library);
   const MpiSnapshot snapshot =
       read({{"OMPI_MCA_pml", "ucx"}}, {"mpirun", "-n", "2", "--mca", "pml", "ob1", "-x",
                                        "UCX_TLS=rc", "solver", "-x", "UCX_TLS=tcp"});
