@@ -155,8 +155,8 @@ inline constexpr FindingKind kLinkFlapping{"link-flapping",
                                            "flapping",
                                            "The link went down more often in an hour than "
                                            "`max_flaps_per_hour`. From three times it warns.",
-                                           "Replace the cable or transceiver. It clears after 15 "
-                                           "quiet minutes, or with `ibguard accept`."};
+                                           "Replace the cable or transceiver. It fails only while "
+                                           "flaps go on, so the node can be resumed."};
 
 inline constexpr FindingKind kLinkErrors{"link-errors",
                                          Severity::warn,

@@ -82,6 +82,9 @@ struct VerbsAccess {
   Step failed_at = Step::ok;
   std::string detail;
   int errno_value = 0;
+
+  // A busy node ran out of something, or the driver did not answer in time.
+  bool inconclusive() const;
 };
 
 struct NodeSnapshot {

@@ -35,6 +35,8 @@ struct NodeCheck {
   PortCounters error_counters;
   bool expects_rdma = false;  // false where the node has no RDMA by design
   NodeSnapshot snapshot;
+
+  bool was_read() const { return snapshot.started_ms != 0; }
 };
 
 // Returns by the deadline whatever hangs; what could not be checked is a finding of severity

@@ -37,7 +37,8 @@ class OpenMpiChoice {
 
   bool installed(std::string_view framework, std::string_view name) const {
     // In releases 3 and 4 this component only says that it is gone.
-    if (name == "sm" && library_.version >= Version{3} && library_.version < Version{5}) return false;
+    if (name == "sm" && library_.version >= Version{3} && library_.version < Version{5})
+      return false;
     const bool alias = name == "vader" && library_.version >= Version{5};
     return library_.components.contains(fmt::format("{}_{}", framework, alias ? "sm" : name));
   }

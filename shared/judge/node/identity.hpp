@@ -15,16 +15,21 @@ inline constexpr size_t kNoMatch = static_cast<size_t>(-1);
 std::vector<size_t> match_identities(const std::vector<const PortIdentity*>& wanted,
                                      const std::vector<const PortIdentity*>& present);
 
-// The same for two lists of anything with an `id`.
+inline const PortIdentity& identity_of(const PortIdentity& id) { return id; }
+const PortIdentity& identity_of(const auto& item) { return item.id; }
+
+// The same for two lists of identities, or of anything with an `id`.
 std::vector<size_t> match_ports(const auto& wanted, const auto& present) {
   const auto identities = [](const auto& items) {
     std::vector<const PortIdentity*> list;
     list.reserve(items.size());
-    for (const auto& item : items) list.push_back(&item.id);
+    for (const auto& item : items) list.push_back(&identity_of(item));
     return list;
   };
   return match_identities(identities(wanted), identities(present));
 }
+
+auto* matched(auto& items, size_t index) { return index == kNoMatch ? nullptr : &items[index]; }
 
 // Whether the site's `pattern` means this port: "mlx5_0", "mlx4_0:2", "0000:0c:00.0", "ib0",
 // "qib*".

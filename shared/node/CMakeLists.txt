@@ -1,0 +1,1 @@
+ibguard_library(node ibguard_model ibguard_os)
