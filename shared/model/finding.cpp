@@ -28,6 +28,11 @@ std::string describe(const Finding& finding) {
   return printable(text);
 }
 
+std::string locate_and_describe(const Finding& finding) {
+  const bool of_path = finding.fault != Fault::node && !finding.peer.empty();
+  return finding.node + (of_path ? "-" + finding.peer : "") + " " + describe(finding);
+}
+
 Verdict verdict_of(std::span<const Finding> findings) {
   Severity worst = Severity::note;
   for (const Finding& finding : findings) worst = std::max(worst, finding.severity);

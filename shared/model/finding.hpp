@@ -50,6 +50,9 @@ Finding make_finding(const FindingKind& kind, std::string subject, std::string f
 // "mlx5_4 down: Polling, expected ACTIVE"
 std::string describe(const Finding& finding);
 
+// "n1-n2 mlx5_4 ...": the same, after its node or the two ends of its path.
+std::string locate_and_describe(const Finding& finding);
+
 // In the order of Nagios's exit statuses.
 enum class Verdict { pass, warn, fail, unknown };
 IBGUARD_ENUM_NAMES(Verdict, "pass", "warn", "fail", "unknown")

@@ -22,6 +22,15 @@ inline constexpr FindingKind kRequirementUnmet{
     "The node is healthy, but by design has no RDMA port of the fabric or rate that the job needs.",
     "Submit to a partition with such ports, or ask for a lower rate."};
 
-inline constexpr std::array kGuardFindings = {&kUnchecked, &kRequirementUnmet};
+inline constexpr FindingKind kReturnCommandFailed{
+    "return-command-failed",
+    Severity::unknown,
+    Fault::site,
+    "did not pass",
+    "A drained node passed ibguard's checks, but `patrol.command` failed, so it stays drained.",
+    "Run that command on the node and fix what it reports."};
+
+inline constexpr std::array kGuardFindings = {&kUnchecked, &kRequirementUnmet,
+                                              &kReturnCommandFailed};
 
 }  // namespace ibguard::findings

@@ -15,6 +15,7 @@ inline constexpr const char* kStateDir = "/var/lib/ibguard";
 // On a node, written by root and emptied by ibguardd.
 inline constexpr const char* kSpoolDir = "/var/spool/ibguard";
 // Beside slurmctld, written by ibguardctld.
+inline constexpr const char* kDatabaseDir = "/var/lib/ibguardctld";
 inline constexpr const char* kDatabase = "/var/lib/ibguardctld/ibguard.db";
 
 }  // namespace ibguard::paths

@@ -24,4 +24,10 @@ Result<std::string> run(std::vector<std::string> argv, Deadline deadline) {
   return std::move(finished.output);
 }
 
+Status scontrol(std::vector<std::string> arguments, Deadline deadline) {
+  arguments.insert(arguments.begin(), "scontrol");
+  IBGUARD_TRY(run(std::move(arguments), deadline));
+  return {};
+}
+
 }  // namespace ibguard::slurm

@@ -13,4 +13,6 @@ namespace ibguard::slurm {
 // change what it prints. Times are printed as seconds since the epoch.
 Result<std::string> run(std::vector<std::string> argv, Deadline deadline);
 
+Status scontrol(std::vector<std::string> arguments, Deadline deadline);
+
 }  // namespace ibguard::slurm

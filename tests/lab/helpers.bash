@@ -67,3 +67,17 @@ drop_frames() {
     nft add rule bridge faults forward "$@" drop
 }
 repair_fabric() { nft flush ruleset; }
+
+# cut_between NODE[,NODE...] NODE[,NODE...]: on the first rail.
+cut_between() {
+    local these="{ ${1//,/-eth1, }-eth1 }" those="{ ${2//,/-eth1, }-eth1 }"
+    drop_frames iifname "$these" oifname "$those"
+    drop_frames iifname "$those" oifname "$these"
+}
+
+job_is_held() { [ "$(job_field "$1" Reason)" = JobHeldUser ]; }
+accounting_says() { [[ $(sacct -X -n -P -j "$1" -o SystemComment) == *"ibguard:$2"* ]]; }
+
+# A script that adds its nodes to the file `starts` each time that it starts.
+# shellcheck disable=SC2016,SC2034
+COUNT_START='echo "$SLURM_JOB_NODELIST" >>starts'

@@ -13,3 +13,7 @@ CREATE TABLE events (
 CREATE INDEX events_by_time ON events (time);
 CREATE INDEX events_by_node ON events (node, time);
 CREATE INDEX events_by_job ON events (job);
+
+-- What ibguardctld may have to undo: each `body` is a Drain or a MovedJob as JSON.
+CREATE TABLE drains (node TEXT PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE moved_jobs (job INTEGER PRIMARY KEY, body TEXT NOT NULL);

@@ -1,0 +1,1 @@
+ibguard_program(ibguard-prolog ${IBGUARD_LIBEXEC_DIR} main.cpp)
