@@ -11,6 +11,7 @@
 #include "os/file.hpp"
 #include "os/paths.hpp"
 #include "os/threads.hpp"
+#include "verbs/devices.hpp"
 
 namespace ibguard::flows {
 namespace {
