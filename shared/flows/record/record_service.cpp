@@ -3,10 +3,13 @@
 #include "flows/record/account.hpp"
 #include "flows/record/job_history.hpp"
 #include "flows/record/messages.hpp"
+#include "flows/record/report.hpp"
 #include "flows/record/settle.hpp"
 #include "flows/record/share_intake.hpp"
+#include "os/file.hpp"
 #include "os/identity.hpp"
 #include "os/log.hpp"
+#include "render/report.hpp"
 #include "slurm/accounting.hpp"
 #include "slurm/started_jobs.hpp"
 
@@ -42,6 +45,12 @@ Status prune(store::Database& database, Duration retention) {
   return {};
 }
 
+Status write_metrics(store::Database& database, const std::string& path) {
+  const UnixTime now = unix_now();
+  const Report report = IBGUARD_TRY(build_report(database, {now - 24h / 1s, now}));
+  return os::replace_file(path, render::report_metrics(report));
+}
+
 bool is_admin(const wire::Request& request) {
   return request.privileged ||
          slurm::is_accounting_admin(os::user_name(request.uid), Deadline::in(5s));
@@ -65,12 +74,18 @@ Result<Json> answer_job(store::Database& database, const wire::Request& request)
   return Json(*history);
 }
 
+Result<Json> answer_report(store::Database& database, const wire::Request& request) {
+  if (!is_admin(request))
+    return fail("the report names other users' jobs, so only admins may see it");
+  return Json(IBGUARD_TRY(build_report(database, {request.body.at("since").get<UnixTime>(),
+                                                  request.body.at("until").get<UnixTime>()})));
+}
+
 }  // namespace
 
 struct RecordService::Parts {
-  explicit Parts(store::Database opened) : database(std::move(opened)) {}
-
   store::Database database;
+  store::Database for_reports;  // so that a long read holds up no write
   ShareIntake intake{database};
   std::vector<std::unique_ptr<os::BackgroundTask>> chores;
 };
@@ -80,7 +95,8 @@ RecordService::~RecordService() = default;
 
 Result<std::unique_ptr<RecordService>> RecordService::start(const Site& site,
                                                             const std::string& database_path) {
-  auto parts = std::make_unique<Parts>(IBGUARD_TRY(store::Database::open(database_path)));
+  std::unique_ptr<Parts> parts(new Parts{IBGUARD_TRY(store::Database::open(database_path)),
+                                         IBGUARD_TRY(store::Database::open(database_path))});
   store::Database& database = parts->database;
   const Config::Records settings = site.config.records;
 
@@ -94,6 +110,11 @@ Result<std::unique_ptr<RecordService>> RecordService::start(const Site& site,
   if (!site.config_error) {
     parts->chores.push_back(
         repeat_chore(10min, [&database, settings] { return prune(database, settings.retention); }));
+  }
+  if (!settings.metrics_file.empty()) {
+    parts->chores.push_back(repeat_chore(1min, [&reader = parts->for_reports, settings] {
+      return write_metrics(reader, settings.metrics_file);
+    }));
   }
   return std::unique_ptr<RecordService>(new RecordService(std::move(parts)));
 }
@@ -111,6 +132,9 @@ void RecordService::add_routes(wire::Routes& routes) {
   routes[std::string(kJobMessage)] = wire::answering(
       wire::Access::any_user,
       [&parts](wire::Request& request) { return answer_job(parts.database, request); });
+  routes[std::string(kReportMessage)] = wire::answering(
+      wire::Access::any_user,
+      [&parts](wire::Request& request) { return answer_report(parts.for_reports, request); });
 }
 
 }  // namespace ibguard::flows
