@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/result.hpp"
 #include "model/config.hpp"
@@ -10,5 +11,8 @@ namespace ibguard::config {
 
 // Without a path it reads the site's file, whose absence gives the defaults.
 Result<Config> load(const std::optional<std::string>& path = std::nullopt);
+
+// An error names `file` and the line.
+Result<Config> parse(std::string_view text, const std::string& file);
 
 }  // namespace ibguard::config

@@ -149,6 +149,15 @@ inline constexpr FindingKind kSlurmdMemlock{
     "for RDMA.",
     "Set LimitMEMLOCK=infinity in slurmd's unit and restart slurmd."};
 
+inline constexpr FindingKind kProfileUnmatched{
+    "profile-unmatched",
+    Severity::fail,
+    Fault::site,
+    "matches no port",
+    "The node has working ports, but its profile's `compute` or `link_layer` leaves none of them "
+    "to jobs.",
+    "Correct the profile, or state `ports = 0` for a node without a compute fabric."};
+
 inline constexpr FindingKind kLinkFlapping{"link-flapping",
                                            Severity::fail,
                                            Fault::node,
@@ -248,16 +257,35 @@ inline constexpr FindingKind kStateUnusable{
     "Check the state folder's permissions and free space. A damaged file is replaced by itself."};
 
 // The most telling first: a node's findings of one severity are reported in this order.
-inline constexpr std::array kNodeFindings = {
-    &kAdapterMissing,     &kTooFewPorts,    &kPortDown,
-    &kNoSubnetManager,    &kNoGid,          &kNoPkey,
-    &kLinkLayer,          &kLinkSlow,       &kLinkNarrow,
-    &kPcieDegraded,       &kIpoibDown,      &kVerbsUnavailable,
-    &kAbiMismatch,        &kDeviceNode,     &kProviderMissing,
-    &kOpenFailed,         &kSlurmdMemlock,  &kLinkFlapping,
-    &kLinkErrors,         &kPortTraining,   &kPortWasUp,
-    &kSlowerThanSiblings, &kUnlikeItsPeers, &kAdapterSilent,
-    &kFirmwareDiffers,    &kPkeyIndex,      &kPcieLimitsPort,
-    &kCounterSaturated,   &kStateUnusable};
+inline constexpr std::array kNodeFindings = {&kAdapterMissing,
+                                             &kTooFewPorts,
+                                             &kPortDown,
+                                             &kNoSubnetManager,
+                                             &kNoGid,
+                                             &kNoPkey,
+                                             &kLinkLayer,
+                                             &kLinkSlow,
+                                             &kLinkNarrow,
+                                             &kPcieDegraded,
+                                             &kIpoibDown,
+                                             &kVerbsUnavailable,
+                                             &kAbiMismatch,
+                                             &kDeviceNode,
+                                             &kProviderMissing,
+                                             &kOpenFailed,
+                                             &kSlurmdMemlock,
+                                             &kProfileUnmatched,
+                                             &kLinkFlapping,
+                                             &kLinkErrors,
+                                             &kPortTraining,
+                                             &kPortWasUp,
+                                             &kSlowerThanSiblings,
+                                             &kUnlikeItsPeers,
+                                             &kAdapterSilent,
+                                             &kFirmwareDiffers,
+                                             &kPkeyIndex,
+                                             &kPcieLimitsPort,
+                                             &kCounterSaturated,
+                                             &kStateUnusable};
 
 }  // namespace ibguard::findings

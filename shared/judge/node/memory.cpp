@@ -80,14 +80,6 @@ BaselinePort as_baseline_port(const PortSnapshot& port) {
           port.lanes, port.pcie};
 }
 
-Baseline baseline_of(const NodeSnapshot& snapshot) {
-  Baseline baseline;
-  for (const PortSnapshot& port : snapshot.ports) {
-    if (belongs_in_baseline(port)) baseline.ports.push_back(as_baseline_port(port));
-  }
-  return baseline;
-}
-
 // A first sight in the middle of a boot, or with files unread, would leave ports out.
 bool is_settled(const NodeSnapshot& snapshot, const Config::Check& limits) {
   const bool booting = snapshot.uptime && *snapshot.uptime < limits.boot_grace;
@@ -112,6 +104,14 @@ void raise_baseline_port(BaselinePort& known, const PortSnapshot& port, bool pro
 }
 
 }  // namespace
+
+Baseline baseline_of(const NodeSnapshot& snapshot) {
+  Baseline baseline;
+  for (const PortSnapshot& port : snapshot.ports) {
+    if (belongs_in_baseline(port)) baseline.ports.push_back(as_baseline_port(port));
+  }
+  return baseline;
+}
 
 History at_boot(History history, const std::string& boot_id) {
   if (history.boot_id == boot_id) return history;

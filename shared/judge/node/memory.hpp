@@ -7,6 +7,9 @@ namespace ibguard::judge {
 
 inline constexpr UnixTime kRiseWindow = 3600;
 
+// The ports that work now.
+Baseline baseline_of(const NodeSnapshot& snapshot);
+
 // The history with what does not outlive a boot dropped, if this is a new one.
 History at_boot(History history, const std::string& boot_id);
 

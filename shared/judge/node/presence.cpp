@@ -71,6 +71,25 @@ bool is_unexplained(const NodeCase& node, const SilentAdapter& adapter) {
          node.unexplained_shortfall == 0 && std::ranges::none_of(node.lost, is_lost);
 }
 
+// A mistyped name must not quietly turn a node into one without RDMA.
+std::optional<Finding> check_profile_matches(const NodeCase& node) {
+  const NodeProfile& profile = node.profile;
+  const bool by_name = profile.compute && !profile.compute->empty();
+  if (profile.ports || !(by_name || profile.link_layer) || !node.lost.empty()) return std::nullopt;
+  std::vector<std::string> left_out;
+  for (const PortCase& entry : node.ports) {
+    const PortSnapshot& port = entry.port;
+    if (port.role == PortRole::compute) return std::nullopt;
+    if (port.role != PortRole::other || !port.usable()) continue;
+    left_out.push_back(fmt::format("{} {}", port.id.name, name_of(port.id.link_layer)));
+  }
+  if (left_out.empty()) return std::nullopt;
+  return make_finding(findings::kProfileUnmatched, "profile",
+                      fmt::format("{}", fmt::join(left_out, ", ")),
+                      by_name ? fmt::format("{}", fmt::join(*profile.compute, ", "))
+                              : std::string(name_of(*profile.link_layer)));
+}
+
 std::string format_outfit(const Outfit& outfit) {
   return fmt::format("{} at {}", outfit.ports, format_rate(outfit.min_rate_gbps));
 }
@@ -89,6 +108,7 @@ std::vector<Finding> check_presence(const NodeCase& node) {
     found.push_back(make_finding(findings::kAdapterMissing, name, list_devices(node.snapshot)));
   }
   if (node.unexplained_shortfall > 0) found.push_back(report_shortfall(node));
+  if (const auto unmatched = check_profile_matches(node)) found.push_back(*unmatched);
   for (const SilentAdapter& adapter : node.snapshot.silent_adapters) {
     if (!is_unexplained(node, adapter)) continue;
     found.push_back(
