@@ -4,7 +4,6 @@
 #include "flows/preflight/step_protocol.hpp"
 #include "judge/mpi/launch.hpp"
 #include "judge/mpi/repair.hpp"
-#include "model/findings_mpi.hpp"
 #include "mpi/paths.hpp"
 #include "mpi/probe.hpp"
 
@@ -65,9 +64,7 @@ Examination examine(std::vector<std::string> command, const Environment& environ
   std::map<std::string, ProbeReport> reports;
   judge::Assessment assessment =
       judge::assess_by_probe(snapshot, probes_of(sighting, reports, deadline));
-  if (snapshot.ports.empty()) {
-    assessment.findings = {make_finding(findings::kMpiNoPort, "this host", "")};
-  }
+  if (snapshot.ports.empty()) assessment.findings = judge::findings_without_ports(snapshot);
   if (auto note = note_on_mpirun(snapshot, environment))
     assessment.findings.push_back(std::move(*note));
   return {std::move(snapshot), std::move(assessment)};

@@ -53,8 +53,7 @@ void tell_fault(const StepRequest& request, const StepCheck& check, const Claim&
 
 void tell_repair(const StepRequest& request, const Finding& repair, StepAnswer& answer) {
   if (!request.first_node) return;
-  const std::string key =
-      fmt::format("{} {:x}", repair.code, std::hash<std::string>{}(repair.found));
+  const std::string key = message_key(repair);
   answer.messages[key] = {"--require-ib set " + repair.found};
   answer.news.said.insert(key);
 }

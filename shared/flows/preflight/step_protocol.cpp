@@ -37,12 +37,16 @@ std::vector<std::string> undo_inherited_repair(const Environment& environment) {
   return names;
 }
 
+std::string message_key(const Finding& finding) {
+  return fmt::format("{} {:x}", finding.code, std::hash<std::string>{}(finding.found));
+}
+
 void mention_unchecked(const StepRequest& request, const Finding& finding, StepAnswer& answer) {
   if (!request.options.require_ib || request.job.mode != Mode::enforce || !request.first_node)
     return;
-  answer.messages[finding.code] = {describe(finding) +
-                                   "; its traffic will tell whether it used RDMA"};
-  answer.news.said.insert(finding.code);
+  const std::string key = message_key(finding);
+  answer.messages[key] = {describe(finding) + "; its traffic will tell whether it used RDMA"};
+  answer.news.said.insert(key);
 }
 
 StepAnswer answer_unchecked(const StepRequest& request, const std::string& why) {

@@ -47,6 +47,9 @@ Environment inherited_repair(const Environment& environment);
 // Takes the batch step's repair back, which was meant for mpirun alone.
 std::vector<std::string> undo_inherited_repair(const Environment& environment);
 
+// The same for the same news, whichever program it is about.
+std::string message_key(const Finding& finding);
+
 // Lets the step run as it is.
 StepAnswer answer_unchecked(const StepRequest& request, const std::string& why);
 

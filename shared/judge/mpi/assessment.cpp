@@ -95,6 +95,19 @@ Assessment assess_by_settings(const MpiSnapshot& snapshot) {
   return with_nccl(snapshot, assess_prediction(snapshot, prediction));
 }
 
+std::vector<Finding> findings_without_ports(const MpiSnapshot& snapshot) {
+  std::vector<Finding> list = {make_finding(findings::kMpiNoPort, "this host", "")};
+  for (Finding& finding : assess_by_settings(snapshot).findings) {
+    if (finding.code == findings::kMpiRdmaExcluded.code) {
+      finding.severity = Severity::note;
+    } else if (finding.severity != Severity::fail) {
+      continue;
+    }
+    list.push_back(std::move(finding));
+  }
+  return list;
+}
+
 Assessment assess_by_probe(const MpiSnapshot& snapshot, const Probes& probes) {
   return with_nccl(snapshot, probe_library(snapshot, {}, probes));
 }

@@ -27,6 +27,9 @@ struct Probes {
 // For an ordinary job: finds fault only where the settings leave no doubt.
 Assessment assess_by_settings(const MpiSnapshot& snapshot);
 
+// For a login node: what fails anywhere, and as notes what may keep the compute nodes from RDMA.
+std::vector<Finding> findings_without_ports(const MpiSnapshot& snapshot);
+
 // The probe decides, and the settings explain.
 Assessment assess_by_probe(const MpiSnapshot& snapshot, const Probes& probes);
 

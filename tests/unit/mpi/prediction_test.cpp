@@ -179,6 +179,15 @@ TEST(Launcher, F36AnotherMpisMpirun) {
   EXPECT_EQ(by_settings(job), "rdma");
 }
 
+TEST(LoginNode, NotesTheSettingsButNotTheDevices) {
+  Job job = Job::debian().user("UCX_NET_DEVICES", "mlx5_0:1");
+  job.ports.clear();
+  const auto findings = judge::findings_without_ports(job);
+  EXPECT_EQ(outcome({Transport::tcp, findings}),
+            "tcp mpi-no-port(this host) mpi-rdma-excluded(pml)");
+  EXPECT_EQ(verdict_of(findings), Verdict::unknown);
+}
+
 TEST(Memlock, F26F28MattersOnlyOnRdma) {
   Job job = Job::open_mpi4();
   job.memlock_bytes = job.hard_memlock_bytes = 65536;
