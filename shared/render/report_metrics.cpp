@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "render/report.hpp"
 
 namespace ibguard::render {
@@ -54,12 +56,12 @@ std::string report_metrics(const Report& report) {
     gauges.add(use.runs, {{"fabric", name_of(use.fabric)}});
   gauges.describe("node_seconds", "Node time of those runs within the window.");
   for (const FabricUse& use : report.fabrics) {
-    gauges.add(use.node_hours * 3600, {{"fabric", name_of(use.fabric)}});
+    gauges.add(std::round(use.node_hours * 3600), {{"fabric", name_of(use.fabric)}});
   }
   gauges.describe("fallback_node_seconds",
                   "Node time over TCP or IPoIB of the users with the most.");
   for (const Fallbacks& user : report.users)
-    gauges.add(user.node_hours * 3600, {{"user", user.name}});
+    gauges.add(std::round(user.node_hours * 3600), {{"user", user.name}});
 
   gauges.describe("drains", "Nodes drained in the window.");
   for (const ActionCount& each : report.drains) gauges.add(each.count, {{"cause", each.cause}});

@@ -1,5 +1,7 @@
 #include "flows/record/account.hpp"
 
+#include <set>
+
 #include "judge/record/accounting_text.hpp"
 #include "os/log.hpp"
 #include "slurm/accounting.hpp"
