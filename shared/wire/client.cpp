@@ -87,13 +87,14 @@ Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
 Result<Client> Client::connect(const Trust& trust, const std::string& host, std::uint16_t port,
-                               Deadline deadline) {
+                               Deadline deadline, Duration handshake_limit) {
   const Endpoints endpoints = IBGUARD_TRY(resolve(host, port, deadline));
   auto connection = std::make_unique<Connection>();
   connection->trust = trust;
   connection->name = fmt::format("{}:{}", host, port);
-  IBGUARD_TRY(connection->complete(
-      deadline, [&](auto done) { asio::async_connect(connection->socket, endpoints, done); }));
+  IBGUARD_TRY(connection->complete(deadline.within(handshake_limit), [&](auto done) {
+    asio::async_connect(connection->socket, endpoints, done);
+  }));
   asio::error_code ignored;
   connection->socket.set_option(asio::ip::tcp::no_delay(true), ignored);
   return Client(std::move(connection));

@@ -16,8 +16,9 @@ namespace ibguard::wire {
 // the connection is of no more use.
 class Client {
  public:
+  // `handshake_limit` starts once the host's name is resolved.
   static Result<Client> connect(const Trust& trust, const std::string& host, std::uint16_t port,
-                                Deadline deadline);
+                                Deadline deadline, Duration handshake_limit = 1h);
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
   ~Client();

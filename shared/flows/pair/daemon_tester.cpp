@@ -3,9 +3,9 @@
 #include <atomic>
 #include <mutex>
 
-#include "flows/daemon_calls.hpp"
 #include "flows/pair/coordinator.hpp"
 #include "os/threads.hpp"
+#include "wire/client.hpp"
 
 namespace ibguard::flows {
 namespace {
@@ -25,8 +25,10 @@ class EndLink {
     if (tester.own && node == tester.site.node) {
       local_ = std::make_shared<EndSession>(tester.own->devices, tester.own->ports);
     } else {
-      remote_.emplace(
-          IBGUARD_TRY(connect_to_node(tester.site, node, tester.deadline.within(connect_timeout))));
+      const Site& site = tester.site;
+      remote_.emplace(IBGUARD_TRY(wire::Client::connect(
+          site.trust(), site.slurm.address_of(node), site.config.daemons.node_port,
+          tester.deadline.within(time_for(PairStep::offer)), connect_timeout)));
     }
     return {};
   }
