@@ -13,11 +13,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(shared)
-add_subdirectory(cli)
-foreach(part IN ITEMS daemons prologue epilogue spank packaging)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+foreach(part IN ITEMS cli daemons prologue epilogue spank packaging)
+  add_subdirectory(${part})
 endforeach()
 
 if(IBGUARD_TESTS)

@@ -1,6 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 ibguard_program(ibguard ${CMAKE_INSTALL_BINDIR} ${sources})
 target_link_libraries(ibguard PRIVATE CLI11::CLI11)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ranks/CMakeLists.txt)
-  add_subdirectory(ranks)
-endif()
+add_subdirectory(ranks)

@@ -1,1 +1,2 @@
-ibguard_library(flows ${outside_things})
+list(TRANSFORM libraries PREPEND ibguard_)
+ibguard_library(flows ${libraries})

@@ -25,8 +25,7 @@ Result<Json> survey_this_node(wire::Request& /*request*/) {
   if (site.config_error) return tl::unexpected(*site.config_error);
   NodeCheck node = check_node(site, {.deadline = Deadline::in(kOwnSurveyTimeout),
                                      .devices = std::make_shared<verbs::Devices>(),
-                                     .keep_history = false,
-                                     .sync_baseline = false});
+                                     .keep_history = false});
   return Json(NodeSurvey{node.expects_rdma, std::move(node.ports), std::move(node.findings)});
 }
 
