@@ -46,7 +46,7 @@ void run_daemon(const char* name, std::span<char*> arguments, const std::string&
     const std::string_view argument = arguments[1];
     fmt::print("{} {}\n", name, build::kVersion);
     if (argument == "--version") std::exit(0);
-    fmt::print("It takes no options, runs in the foreground and logs to syslog. See {}(8).\n",
+    fmt::print("It takes no options, runs in the foreground and logs to syslog.\n");
                name);
     std::exit(argument == "--help" || argument == "-h" ? 0 : 2);
   }
