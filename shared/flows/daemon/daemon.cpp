@@ -47,7 +47,6 @@ void run_daemon(const char* name, std::span<char*> arguments, const std::string&
     fmt::print("{} {}\n", name, build::kVersion);
     if (argument == "--version") std::exit(0);
     fmt::print("It takes no options, runs in the foreground and logs to syslog.\n");
-               name);
     std::exit(argument == "--help" || argument == "-h" ? 0 : 2);
   }
   log::start(name);
