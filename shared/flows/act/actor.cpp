@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "flows/act/split_fabric.hpp"
 #include "judge/act/requirement.hpp"
 #include "os/log.hpp"
 #include "slurm/jobs.hpp"
@@ -13,6 +14,7 @@ namespace {
 constexpr size_t kSettledRunsKept = 256;
 // Of a prolog's wait, what the survey must leave for draining and requeueing.
 constexpr Duration kTimeToAct = 1s;
+constexpr Duration kTimeToMapSplit = 2500ms;
 
 std::int64_t own_clock_ms() {
   return std::chrono::duration_cast<Duration>(Deadline::Clock::now().time_since_epoch()).count();
@@ -87,7 +89,7 @@ std::optional<Actor::Cause> Actor::act_on_nodes(const Site& site, const std::str
 std::optional<Avoidance> Actor::avoidance_for(const Site& site, const FaultReport& report,
                                               const Cause& cause, const QueuedJob& job) {
   if (cause.obstacle == judge::Obstacle::drained_node) return std::nullopt;
-  std::vector<std::string> nodes = {judge::end_to_avoid(cause.finding, job.required)};
+  std::vector<std::string> nodes = judge::side_to_avoid(cause.finding, job.required);
   if (cause.obstacle == judge::Obstacle::no_rdma) {
     if (const auto baselines = store::baseline_ports(database_)) {
       for (const auto& [node, ports] : *baselines) {
@@ -107,7 +109,7 @@ Result<bool> Actor::act_on_job(const Site& site, const FaultReport& report, cons
   const bool require_ib = report.options.require_ib;
   if (judge::job_action(cause.obstacle, require_ib, true) == JobAction::run) return false;
 
-  const std::unique_lock lock(job_mutex_, deadline.at());
+  std::unique_lock lock(job_mutex_, deadline.at());
   if (!lock) return fail("too busy to rule on job {} in time", report.run.job);
   if (std::ranges::count(settled_runs_, report.run) > 0) return !cause.observed;
 
@@ -139,6 +141,14 @@ Result<bool> Actor::act_on_job(const Site& site, const FaultReport& report, cons
               site.config);
   settled_runs_.push_back(report.run);
   if (settled_runs_.size() > kSettledRunsKept) settled_runs_.pop_front();
+  lock.unlock();
+
+  // The job cannot start again while its prolog waits for us, so there is time for this.
+  if (!cause.observed && action == JobAction::requeue && judge::is_of_path(cause.finding)) {
+    const auto reached = reached_by_one_end(site, cause.finding, deadline.within(kTimeToMapSplit));
+    mover_.avoid_instead(job.id, cause.finding,
+                         judge::side_to_avoid(cause.finding, job.required, reached));
+  }
   return !cause.observed;
 }
 

@@ -31,10 +31,14 @@ Verdict retest(const Site& site, const Suspect& suspect) {
   const Verdict of_node = verdict_of(survey->findings);
   if (of_node == Verdict::fail || of_node == Verdict::unknown) return of_node;
   if (judge::check_requirement(survey->ports, suspect.options, site.config)) return Verdict::fail;
-  if (fault.peer.empty()) return Verdict::pass;
+  if (!judge::is_of_pair(fault)) return Verdict::pass;
 
-  const PairCheck pair =
-      check_remote_pair(site, fault.node, fault.peer, CheckDepth::quick, deadline);
+  // A node that witnesses blamed, and that the cap spared, has no one peer.
+  const HostList& nodes = site.slurm.nodes;
+  const auto index = nodes.index_of(fault.node);
+  const std::string peer = fault.peer.empty() && index ? nodes.at(*index + 1) : fault.peer;
+
+  const PairCheck pair = check_remote_pair(site, fault.node, peer, CheckDepth::quick, deadline);
   if (verdict_of(pair.findings) == Verdict::fail) return Verdict::fail;
   return pair.partner.empty() ? Verdict::unknown : Verdict::pass;
 }

@@ -73,6 +73,17 @@ Result<bool> Mover::requeue(const QueuedJob& job, const FaultReport& report,
   return false;
 }
 
+void Mover::avoid_instead(std::uint32_t job, const Finding& fault,
+                          const std::vector<std::string>& nodes) {
+  const std::scoped_lock lock(mutex_);
+  const auto followed = jobs_.find(job);
+  if (followed == jobs_.end()) return;
+  for (Avoidance& avoided : followed->second.moved.avoided) {
+    if (avoided.fault == fault) avoided.nodes = HostList::compress(nodes);
+  }
+  followed->second.needs_placing = true;
+}
+
 std::vector<MovedJob> Mover::waiting_jobs() {
   const std::scoped_lock lock(mutex_);
   std::vector<MovedJob> waiting;

@@ -22,6 +22,9 @@ class Mover {
   Result<bool> requeue(const QueuedJob& job, const FaultReport& report, const std::string& reason,
                        std::optional<Avoidance> avoidance, Deadline deadline);
 
+  void avoid_instead(std::uint32_t job, const Finding& fault,
+                     const std::vector<std::string>& nodes);
+
   // Those that are waiting in the queue.
   std::vector<MovedJob> waiting_jobs();
 

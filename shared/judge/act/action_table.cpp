@@ -66,9 +66,18 @@ bool has_somewhere_to_go(const QueuedJob& job, const std::set<std::string>& avoi
   });
 }
 
-std::string end_to_avoid(const Finding& fault, const HostList& required) {
-  const bool either_end = fault.fault != Fault::node && !fault.peer.empty();
-  return either_end && !required.contains(fault.peer) ? fault.peer : fault.node;
+std::vector<std::string> side_to_avoid(const Finding& fault, const HostList& required,
+                                       const std::array<std::set<std::string>, 2>& reached) {
+  if (!is_of_path(fault)) return {fault.node};
+  std::array<std::vector<std::string>, 2> sides = {{{fault.node}, {fault.peer}}};
+  for (const size_t end : {0U, 1U}) {
+    sides.at(end).insert(sides.at(end).end(), reached.at(end).begin(), reached.at(end).end());
+  }
+  const auto cost = [&required](const std::vector<std::string>& side) {
+    const auto is_required = [&](const std::string& node) { return required.contains(node); };
+    return std::pair(std::ranges::any_of(side, is_required), side.size());
+  };
+  return cost(sides[0]) < cost(sides[1]) ? sides[0] : sides[1];
 }
 
 std::string drain_reason(const Finding& finding) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <array>
 #include <set>
 #include <span>
 #include <string>
@@ -34,8 +34,10 @@ inline constexpr int kMaxMovesInARow = 3;
 bool has_somewhere_to_go(const QueuedJob& job, const std::set<std::string>& avoided,
                          std::span<const ClusterNode> nodes);
 
-// The end of a fault that a moved job should give up: never one its owner asked for, if it can.
-std::string end_to_avoid(const Finding& fault, const HostList& required);
+// What a moved job should give up. Of a path, that is one end with the nodes that only it reaches:
+// the side that holds none of the owner's `required` nodes, and else the smaller.
+std::vector<std::string> side_to_avoid(const Finding& fault, const HostList& required,
+                                       const std::array<std::set<std::string>, 2>& reached = {});
 
 // "ibguard: mlx5_4 down: Polling, expected ACTIVE"
 std::string drain_reason(const Finding& finding);

@@ -44,9 +44,17 @@ TEST(ActionTable, AFaultyNodeThatStaysInServiceCountsAsTheFabric) {
 
 TEST(ActionTable, AMoveKeepsTheEndThatTheOwnerAskedFor) {
   const Finding path = on_node(findings::kPairPath, "n1", "n2");
-  EXPECT_EQ(end_to_avoid(path, {}), "n2");
-  EXPECT_EQ(end_to_avoid(path, *HostList::parse("n2")), "n1");
-  EXPECT_EQ(end_to_avoid(on_node(findings::kPairUnreachable, "n1", "n2"), {}), "n1");
+  EXPECT_THAT(side_to_avoid(path, {}), ElementsAre("n2"));
+  EXPECT_THAT(side_to_avoid(path, *HostList::parse("n2")), ElementsAre("n1"));
+  EXPECT_THAT(side_to_avoid(on_node(findings::kPairUnreachable, "n1", "n2"), {}),
+              ElementsAre("n1"));
+}
+
+TEST(ActionTable, InASplitFabricAMoveGivesUpTheSmallerSide) {
+  const Finding path = on_node(findings::kPairPath, "n1", "n2");
+  const std::array reached = {std::set<std::string>{"n3"}, std::set<std::string>{"n4", "n5"}};
+  EXPECT_THAT(side_to_avoid(path, {}, reached), ElementsAre("n1", "n3"));
+  EXPECT_THAT(side_to_avoid(path, *HostList::parse("n3"), reached), ElementsAre("n2", "n4", "n5"));
 }
 
 TEST(ActionTable, SomewhereToGoMeansEnoughOpenNodesInOnePartition) {

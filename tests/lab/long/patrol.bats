@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Checks between jobs: bad nodes leave, and recovered ones return.
-# shellcheck source=helpers.bash
-. "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=../helpers.bash
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 patrol() { on "$1" ibguard patrol || true; }
 

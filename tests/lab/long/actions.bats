@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # What happens to nodes and jobs: the action table, the cap and the modes.
-# shellcheck source=helpers.bash
-. "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=../helpers.bash
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "jobs that Slurm cannot requeue run with a warning, or are cancelled if they need RDMA" {
     on n1,n2 ip link set eth1 down
@@ -44,7 +44,7 @@
 }
 
 @test "with the whole fabric cut, ordinary jobs run and --require-ib jobs wait for the repair" {
-    drop_frames meta obrname br1
+    drop_frames iifname '{ n1-eth1, n2-eth1, n3-eth1, n4-eth1 }'
     needy=$(submit -N4 --comment=mine --require-ib "$COUNT_START")
     ordinary=$(submit -N4 true)
     wait_job "$ordinary"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Where Slurm, a job's owner, an admin or another prolog acts at the same time as ibguard.
-# shellcheck source=helpers.bash
-. "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=../helpers.bash
+. "$BATS_TEST_DIRNAME/../helpers.bash"
 
 # before_prolog NODE COMMAND: the node's prolog first runs a shell command.
 before_prolog() {
