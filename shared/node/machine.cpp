@@ -7,6 +7,7 @@
 #include <array>
 #include <climits>
 #include <cstring>
+#include <filesystem>
 
 #include "os/file.hpp"
 
@@ -39,7 +40,11 @@ std::string Machine::link_target_name(const std::string& path) const {
   std::array<char, PATH_MAX> buffer;
   const ssize_t length = ::readlink(locate(path).c_str(), buffer.data(), buffer.size());
   const auto parts = split({buffer.data(), static_cast<size_t>(std::max<ssize_t>(length, 0))}, "/");
-  return parts.empty() ? "" : std::string(parts.back());
+  if (parts.empty()) return "";
+  if (parts.back() != "..") return std::string(parts.back());
+  // Tools that make a recording's links relative write "../.." for a parent.
+  std::error_code error;
+  return std::filesystem::canonical(sysroot_ + path, error).filename();
 }
 
 Result<struct stat> Machine::status(const std::string& path) const {
