@@ -27,7 +27,7 @@ int slurm_spank_init_post_opt(spank_t handle, int /*count*/, char** /*arguments*
   return spank::guarded("init_post_opt", [&]() -> Status {
     if (spank_remote(handle) == 0) {
       IBGUARD_TRY(spank::export_options(handle));
-      return spank_context() == S_CTX_LOCAL ? spank::pass_on_mpirun_command() : Status{};
+      return spank_context() == S_CTX_LOCAL ? spank::serve_mpirun() : Status{};
     }
     spank::remember_step(handle);
     return spank::prepare_preflight(handle);

@@ -5,8 +5,8 @@
 // In the order of their hooks. Each does nothing where it has nothing to do.
 namespace ibguard::spank {
 
-// In srun: lets the nodes know what the mpirun that started it is about to run.
-Status pass_on_mpirun_command();
+// In srun: tells the nodes what the mpirun that started it will run, and lets them answer.
+Status serve_mpirun();
 
 // In slurmstepd, before Slurm takes plugins' options out of the environment.
 void look_for_container(spank_t spank);
