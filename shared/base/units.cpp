@@ -77,11 +77,11 @@ Result<double> parse_rate_gbps(std::string_view text) {
   Quantity rate = split_quantity(text.substr(0, text.find('(')));
   for (const std::string_view per_second : {"/second", "/sec", "/s", "ps"}) {
     if (to_lower(rate.unit).ends_with(per_second)) {
-      rate.unit.resize(rate.unit.size() - per_second.size());
+      rate.unit.erase(rate.unit.size() - per_second.size());
       break;
     }
   }
-  if (rate.unit.empty()) rate.unit = "g";
+  if (rate.unit.empty()) rate.unit.push_back('g');
   const auto gbps = rate.in(kRatePrefixes);
   if (!gbps || *gbps <= 0) {
     return fail("'{}' is not a rate; write one like '200 Gb/s'", printable(text, 64));

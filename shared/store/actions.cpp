@@ -33,10 +33,10 @@ Status add_event(Database& database, const Event& event) {
 
 Result<std::int64_t> count_drains(Database& database, const std::string& node, UnixTime since) {
   std::int64_t count = 0;
-  IBGUARD_TRY(database.query(
-      "SELECT count(*) FROM events WHERE node = ? AND time >= ? AND kind = 'drain' AND observed = "
-      "?",
-      {node, since}, [&count](const Row& row) { count = row.integer(0); }));
+  IBGUARD_TRY(
+      database.query("SELECT count(*) FROM events WHERE node = ? AND time >= ? AND kind = 'drain' "
+                     "AND NOT observed",
+                     {node, since}, [&count](const Row& row) { count = row.integer(0); }));
   return count;
 }
 

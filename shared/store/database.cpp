@@ -113,6 +113,9 @@ Status Database::query(std::string_view sql, Values values,
   const std::scoped_lock alone(connection_->mutex);
   sqlite3_stmt* statement = IBGUARD_TRY(connection_->prepare(sql));
   const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> reset(statement, sqlite3_reset);
+  if (sqlite3_bind_parameter_count(statement) != static_cast<int>(values.size())) {
+    return fail("{} values do not fit: {}", values.size(), sql);
+  }
   int index = 0;
   for (const Value& value : values) bind_value(statement, ++index, value);
   int stepped = 0;

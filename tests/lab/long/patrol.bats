@@ -56,6 +56,8 @@ TOML
     scontrol reboot n2
     undo_later scontrol cancel_reboot n2
     scontrol update nodename=n4 state=down reason=off
+    in_maintenance() { [ "$(sinfo -h -n n3 -o %t)" = maint ]; }
+    wait_until 60 in_maintenance
     on all ip link set eth1 down
     contains "$(patrol n1)" 'running jobs'
     for node in n2 n3 n4; do contains "$(patrol "$node")" 'rebooting, powered down or in maintenance'; done
