@@ -115,6 +115,20 @@ TEST_F(State, WithoutKeepHistoryNothingIsWritten) {
   EXPECT_FALSE(fs::exists(state.path()));
 }
 
+TEST_F(State, UnreachableControllerIsAskedAgainOnlyAfterAWhile) {
+  const node::StateFolder folder({state.path()});
+  flows::NodeCheckOptions syncing = options();
+  syncing.sync_baseline = true;  // this site names no controller, so every fetch fails
+  for (const UnixTime age : {10, 600}) {
+    NodeMemory memory = folder.load().memory;
+    const UnixTime failed = memory.history.fetch_failed = unix_now() - age;
+    ASSERT_TRUE(folder.save(memory, {}));
+    EXPECT_THAT(lines(flows::check_node(site, syncing)), IsEmpty());
+    EXPECT_EQ(folder.load().memory.history.fetch_failed > failed, age == 600);
+  }
+  EXPECT_TRUE(folder.load().memory.baseline->provisional);
+}
+
 TEST_F(State, HangingReadEndsAtTheDeadlineAsUnchecked) {
   std::promise<void> release;
   flows::NodeCheckOptions hanging = options();
