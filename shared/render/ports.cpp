@@ -27,7 +27,7 @@ std::string port_table(const std::vector<PortSnapshot>& ports) {
         port.id.name, std::string(name_of(port.role)), std::string(name_of(port.fabric)),
         port_state_cell(port), port_rate_cell(port), format_pcie_link(port.pcie), port.id.netdev});
     for (std::string& cell : row) {
-      if (cell.empty()) cell = "-";
+      if (cell.empty()) cell.push_back('-');
     }
   }
   return table(rows);

@@ -158,7 +158,7 @@ TEST(Config, AnyDamageGivesAConfigOrAnErrorThatNamesTheFile) {
       text[edits[i].first % text.size()] = edits[i].second;
     }
     const auto config = config::parse(text, "f");
-    RC_ASSERT(config.has_value() || config.error().message.starts_with("f:"));
+    if (!config) RC_ASSERT(config.error().message.starts_with("f:"));
   }));
 }
 
