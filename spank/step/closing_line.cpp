@@ -1,9 +1,21 @@
+#include <unistd.h>
+
 #include "flows/record/job_history.hpp"
+#include "flows/record/progress.hpp"
+#include "flows/run_note.hpp"
 #include "render/notices.hpp"
 #include "subcommand.hpp"
 
 namespace ibguard::step {
 namespace {
+
+Result<JobHistory> history_so_far(const flows::Site& site, std::uint32_t job) {
+  // In the batch step, this node first repeats its share, in case ibguardctld was away before.
+  if (const auto note = flows::read_run_note(job); note && ::geteuid() == 0) {
+    IBGUARD_TRY(flows::send_progress(site, *note));
+  }
+  return flows::fetch_job_history(site, job, flows::HistoryUse::closing_line, Deadline::in(4s));
+}
 
 Result<std::string> run_closing_line(std::span<const std::string> arguments) {
   const auto job = arguments.size() == 1 ? parse_number<std::uint32_t>(arguments[0]) : std::nullopt;
@@ -11,8 +23,7 @@ Result<std::string> run_closing_line(std::span<const std::string> arguments) {
   const flows::Site site = flows::load_site();
   if (site.config.mode == Mode::off && site.config.nodes.empty()) return "";
 
-  const auto history =
-      flows::fetch_job_history(site, *job, flows::HistoryUse::closing_line, Deadline::in(4s));
+  const auto history = history_so_far(site, *job);
   if (history) {
     const Record& record = history->runs.back();
     return record.refused ? "" : render::closing_line(record);
