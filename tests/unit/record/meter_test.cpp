@@ -61,8 +61,10 @@ TEST(StepTracker, UdpToTheRocePortIsPlainTrafficWithoutASoftwareDevice) {
   EXPECT_THAT(usage.flows, ElementsAre(to_node(2, kMiB)));
 }
 
-RC_GTEST_PROP(Usage, StaysBoundedAndLosesNoByte,
-              (const std::vector<std::pair<std::uint8_t, std::uint32_t>>& sends)) {
+RC_GTEST_PROP(Usage, StaysBoundedAndLosesNoByte, ()) {
+  // Shrinking a failure of this size would take many minutes.
+  using Sends = std::vector<std::pair<std::uint8_t, std::uint32_t>>;
+  const Sends sends = *rc::gen::noShrink(rc::gen::arbitrary<Sends>());
   Usage total;
   std::uint64_t sent = 0;
   for (const auto& [node, bytes] : sends) {
