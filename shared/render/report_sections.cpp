@@ -6,7 +6,7 @@ namespace ibguard::render {
 namespace {
 
 std::string with_separators(std::string digits) {
-  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
+  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
   return digits;
 }
 
