@@ -40,6 +40,13 @@ std::optional<Finding> note_on_mpirun(MpiSnapshot snapshot, const Environment& e
 
 }  // namespace
 
+std::string slurm_mpi_plugin(const Environment& environment) {
+  if (environment.contains(kMpirunVariable)) return "";
+  // slurmstepd removes the variable when it is "none".
+  const std::string plugin = mpi::value_of(environment, "SLURM_MPI_TYPE");
+  return plugin.empty() ? "none" : plugin;
+}
+
 judge::Probes probes_of(const mpi::Sighting& sighting, std::map<std::string, ProbeReport>& known,
                         Deadline deadline) {
   const auto prober = [&sighting] { return mpi::Prober(probe_program(), sighting.environment); };
@@ -57,7 +64,7 @@ Examination examine(std::vector<std::string> command, const Environment& environ
   mpi::Sighting sighting = mpi::read_snapshot(command, environment, std::move(ports));
   MpiSnapshot& snapshot = sighting.snapshot;
   snapshot = judge::repaired(std::move(snapshot), inherited_repair(environment));
-  snapshot.launch.slurm_plugin = mpi::value_of(environment, "SLURM_MPI_TYPE");
+  snapshot.launch.slurm_plugin = slurm_mpi_plugin(environment);
   snapshot.launch.tasks =
       parse_number<std::uint32_t>(mpi::value_of(environment, "SLURM_STEP_NUM_TASKS")).value_or(1);
 

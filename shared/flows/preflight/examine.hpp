@@ -9,6 +9,9 @@
 
 namespace ibguard::flows {
 
+// The --mpi plugin of the step with this environment; empty among mpirun's ranks.
+std::string slurm_mpi_plugin(const Environment& environment);
+
 // Real probes of what was sighted, which must outlive them. A report in `known` is not made again,
 // and a new one is added to it.
 judge::Probes probes_of(const mpi::Sighting& sighting, std::map<std::string, ProbeReport>& known,

@@ -64,7 +64,7 @@ class TaskStep {
     sighting_.environment.insert(inherited_.begin(), inherited_.end());
     sighting_.snapshot = judge::repaired(unrepaired_, inherited_);
     if (!under_mpirun_) {
-      sighting_.snapshot.launch.slurm_plugin = mpi::value_of(environment, "SLURM_MPI_TYPE");
+      sighting_.snapshot.launch.slurm_plugin = slurm_mpi_plugin(environment);
       sighting_.snapshot.launch.tasks = request.tasks;
     }
   }

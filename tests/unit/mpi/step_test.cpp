@@ -18,7 +18,7 @@ class Step : public testing::Test {
     request.job = {.node = "n1", .node_count = 2, .ports = {kMellanox}};
     request.nodes = request.tasks = 2;
     request.command = {"solver"};
-    request.environment = prefix.environment();
+    request.environment = prefix.environment({{"SLURM_MPI_TYPE", "pmix"}});
   }
   flows::StepAnswer answer(const Result<bool>& claimed = true) const {
     return flows::answer_for(request, flows::check_step(request, config, Deadline::in(60s)), config,
@@ -58,6 +58,11 @@ TEST_F(Step, IsSilentOnOneNodeWithoutPortsAndWhereTheSiteSaysSo) {
   request.nodes = 2;
   request.job.ports.clear();
   EXPECT_THAT(answer().messages, IsEmpty());
+}
+
+TEST_F(Step, F46WithoutAPluginsNameThereIsNoPlugin) {
+  request.environment.erase("SLURM_MPI_TYPE");
+  EXPECT_THAT(lines(answer()).at(0), HasSubstr("--mpi=none cannot start"));
 }
 
 TEST_F(Step, ObservingOnlyRecords) {
