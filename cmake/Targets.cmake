@@ -9,11 +9,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_library(ibguard_common INTERFACE)
 target_include_directories(ibguard_common INTERFACE
   ${PROJECT_SOURCE_DIR}/shared ${PROJECT_BINARY_DIR}/generated)
-# GCC 12 reports -Wrestrict and -Wmaybe-uninitialized falsely inside std::string and std::optional.
+# GCC 12's optimiser reports these falsely inside std::string and std::optional.
+set(false_alarms
+  -Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow
+  -Wno-stringop-overread)
 target_compile_options(ibguard_common INTERFACE
   -fPIC -ffunction-sections -fdata-sections
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  "$<$<CXX_COMPILER_ID:GNU>:${false_alarms}>"
   $<$<BOOL:${IBGUARD_WERROR}>:-Werror>)
 target_link_options(ibguard_common INTERFACE LINKER:--as-needed,--gc-sections)
 target_link_libraries(ibguard_common INTERFACE
