@@ -2,7 +2,7 @@
 # The pair check on Soft-RoCE: `ibguard probe` for the findings, and real jobs for the drains.
 
 load helpers
-load pair_helpers
+load pair-helpers
 
 @test "all pairs pass on both rails, a missing spare rail is no fault, and no device stays open" {
     add_second_rail

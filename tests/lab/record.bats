@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The meter, the epilog and the record, from a real job to sacct.
-# shellcheck source=record.bash
-. "$BATS_TEST_DIRNAME/record.bash"
+# shellcheck source=record-helpers.bash
+. "$BATS_TEST_DIRNAME/record-helpers.bash"
 
 @test "TCP and RDMA jobs that share two nodes each get their own verdict, everywhere" {
     sh -c "exec timeout 60 $TAKE_UPLOAD" 3>&- &

@@ -113,6 +113,7 @@ Status Mover::forget(std::uint32_t id) {
 std::optional<Duration> Mover::follow_all() {
   std::vector<std::uint32_t> ids;
   std::unique_lock lock(mutex_);
+  ids.reserve(jobs_.size());
   for (const auto& [id, followed] : jobs_) ids.push_back(id);
   lock.unlock();
   if (ids.empty()) return std::nullopt;

@@ -20,6 +20,7 @@ RetryLater write_verdicts(const std::vector<store::RunRow>& runs, AccountingFiel
                           Status& status) {
   RetryLater retry;
   std::vector<std::string> ids;
+  ids.reserve(runs.size());
   for (const store::RunRow& run : runs) ids.push_back(std::to_string(run.run.job));
   const auto jobs = slurm::read_accounting(ids, field, Deadline::in(kAccountingTimeout));
   if (!jobs) status = tl::unexpected(jobs.error());

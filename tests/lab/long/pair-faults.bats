@@ -2,7 +2,7 @@
 # More faults for the pair check: rails, packet size, paths, mismatches, slowness, a firewall.
 
 load ../helpers
-load ../pair_helpers
+load ../pair-helpers
 
 @test "a node with one dead rail of two is drained, with that rail named" {
     add_second_rail

@@ -2,7 +2,7 @@
 # The daemons and a probe, killed in the middle of a pair check. races.bats kills the prolog's worker.
 
 load ../helpers
-load ../pair_helpers
+load ../pair-helpers
 
 # kill_when_connected NODE STATE PID_COMMAND: the end that drives is in RTS, the other in RTR.
 kill_when_connected() {

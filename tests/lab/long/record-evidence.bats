@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Run these with LAB_CGROUP=v1 too. Without the packet counter, Soft-RoCE is judged as hardware is.
-# shellcheck source-path=SCRIPTDIR/.. source=record.bash
-. "$BATS_TEST_DIRNAME/../record.bash"
+# shellcheck source-path=SCRIPTDIR/.. source=record-helpers.bash
+. "$BATS_TEST_DIRNAME/../record-helpers.bash"
 
 expected_metering() { if grep -q v1 "$SHARE/shape"; then echo sampled; else echo counted; fi; }
 

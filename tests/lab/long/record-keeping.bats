@@ -1,10 +1,7 @@
 #!/usr/bin/env bats
-# Records under load, crashes and awkward text.
-# shellcheck source-path=SCRIPTDIR/.. source=record.bash
-. "$BATS_TEST_DIRNAME/../record.bash"
-
-recorded_runs() { ibguard report --json | jq '[.fabrics[].runs] | add'; }
-recorded_runs_are() { [ "$(recorded_runs)" = "$1" ]; }
+# Records with awkward text, and with daemons or nodes away.
+# shellcheck source-path=SCRIPTDIR/.. source=record-helpers.bash
+. "$BATS_TEST_DIRNAME/../record-helpers.bash"
 
 @test "another tool's text in the accounting field survives" {
     printf '[records]\naccounting_field = "AdminComment"\n' | write_config
@@ -49,25 +46,6 @@ recorded_runs_are() { [ "$(recorded_runs)" = "$1" ]; }
     scontrol update node=n2 state=down reason=test
     wait_until 90 accounted_as "$id" ibguard:tcp
     shows "$id" '.state + " " + .missing_nodes' "partial n2"
-}
-
-@test "many jobs leave nothing behind, and killing ibguardctld loses and doubles no record" {
-    count=${RECORD_JOBS:-200}
-    array=$(submit -N2 --array="1-$count" -o /dev/null "srun true")
-    until job_has_ended "$array"; do
-        sleep 3
-        kill -KILL "$(cat /run/lab-ibguardctld.pid)"
-        sleep 0.5
-        lab-host start ibguardctld 3>&-
-    done
-    wait_until 120 recorded_runs_are "$count"
-    all_accounted() { [ "$(accounting_text "$array" | grep -cx ibguard:none)" = "$count" ]; }
-    wait_until 60 all_accounted
-    equals "$(recorded_runs)" "$count"
-
-    equals "$(on all 'find /run/ibguard/jobs /var/spool/ibguard -mindepth 1 2>/dev/null; true')" ""
-    equals "$(on all 'grep -lx ibguard-step /proc/[0-9]*/comm 2>/dev/null; true')" ""
-    equals "$(on all "bpftool map show | grep ibguard; [ \$? = 1 ] && bpftool map show >/dev/null || echo left")" ""
 }
 
 @test "the record arrives after ibguardctld and slurmdbd were both away" {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Verdicts and notices for the less common shapes of job.
-# shellcheck source-path=SCRIPTDIR/.. source=record.bash
-. "$BATS_TEST_DIRNAME/../record.bash"
+# shellcheck source-path=SCRIPTDIR/.. source=record-helpers.bash
+. "$BATS_TEST_DIRNAME/../record-helpers.bash"
 
 @test "one step of each kind is mixed; mpirun's ranks are seen; our probe is not the job's" {
     mixed=$(submit -w n1,n2 -N2 "$OVER_TCP srun mpi_ring 4; $OVER_RDMA srun mpi_ring 4")
