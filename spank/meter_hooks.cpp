@@ -83,7 +83,7 @@ Status close_step_or_job(spank_t spank) {
     const auto job = own_multi_node_job();
     return job ? print_closing_line(*job) : Status();
   }
-  const Status finished = finish_meter(spank);
+  Status finished = finish_meter(spank);
   if (metering_began && is_batch_step(spank) && in_multi_node_job(spank)) {
     IBGUARD_TRY(print_closing_line(fmt::to_string(job_id(spank))));
   }

@@ -69,7 +69,7 @@ Status serve_mpirun() {
   const pid_t parent = ::getppid();
   const std::string program = mpi::real_path(fmt::format("/proc/{}/exe", parent));
   if (!mpi::is_mpirun(program)) return {};
-  const Status rescued = rescue_messages(parent);
+  Status rescued = rescue_messages(parent);
   IBGUARD_TRY(export_command(parent, program));
   return rescued;
 }

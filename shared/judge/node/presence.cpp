@@ -98,6 +98,7 @@ std::string format_outfit(const Outfit& outfit) {
 
 std::vector<Finding> check_presence(const NodeCase& node) {
   std::vector<Finding> found;
+  found.reserve(node.snapshot.unreadable_devices.size());
   for (const std::string& device : node.snapshot.unreadable_devices) {
     found.push_back(make_finding(findings::kUnchecked, device, "its ports cannot be listed"));
   }

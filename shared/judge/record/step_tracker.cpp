@@ -12,7 +12,7 @@ namespace {
 constexpr Duration kShortestRealHold = 3s;
 
 bool is_our_probe(const StepProcess& process) {
-  return process.name == "ibguard" || process.name == "ibguard-step";
+  return process.name == "ibguard" || process.name.starts_with("ibguard-");
 }
 
 // The newest process with a socket: launchers and shells start before what they run.

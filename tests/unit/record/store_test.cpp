@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <future>
+
 #include "flows/record/job_history.hpp"
 #include "flows/record/report.hpp"
 #include "flows/record/settle.hpp"
