@@ -9,8 +9,8 @@ namespace {
 class DrainedCommand final : public Command {
  public:
   Result<int> run() override {
-    const Json reply =
-        IBGUARD_TRY(flows::ask_controller(flows::load_site(), "drained", {}, Deadline::in(30s)));
+    const Json reply = IBGUARD_TRY(
+        flows::ask_controller(flows::load_site_on_any_host(), "drained", {}, Deadline::in(30s)));
     if (json) {
       print_json(reply);
       return 0;

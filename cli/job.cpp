@@ -17,8 +17,8 @@ class JobCommand : public Command {
     if (!id_) return fail("say which job: ibguard job ID");
     const Deadline deadline = Deadline::in(30s);
     const std::uint32_t job = IBGUARD_TRY(flows::resolve_job(*id_, deadline));
-    JobHistory history = IBGUARD_TRY(
-        flows::fetch_job_history(flows::load_site(), job, flows::HistoryUse::full, deadline));
+    JobHistory history = IBGUARD_TRY(flows::fetch_job_history(flows::load_site_on_any_host(), job,
+                                                              flows::HistoryUse::full, deadline));
     if (!json) {
       fmt::print("{}", render::job_history(history, render::colour_of_stdout()));
       return 0;

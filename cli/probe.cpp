@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "build_info.hpp"
 #include "command.hpp"
+#include "os/paths.hpp"
 #include "os/process.hpp"
 #include "probe_output.hpp"
 
@@ -42,7 +42,7 @@ class ProbeCommand final : public Command {
     if (!os::environment_variable("PMIX_NAMESPACE")) {
       return fail("give a host list, or run this under `srun --mpi=pmix` or mpirun");
     }
-    const std::string program = std::string(build::kLibexecDir) + "/ibguard-probe-ranks";
+    const std::string program = paths::helper_program("ibguard-probe-ranks");
     ::execl(program.c_str(), program.c_str(), deep_ ? "deep" : "quick", json ? "json" : "text",
             nullptr);
     return fail_errno(errno, "cannot run {}", program);

@@ -29,8 +29,8 @@ class ReportCommand : public Command {
     const UnixTime now = unix_now();
     store::Period period{IBGUARD_TRY(flows::parse_report_time(since_.value_or("7d"), now)), now};
     if (until_) period.until = IBGUARD_TRY(flows::parse_report_time(*until_, now));
-    const Report report =
-        IBGUARD_TRY(flows::fetch_report(flows::load_site(), period, Deadline::in(2min)));
+    const Report report = IBGUARD_TRY(
+        flows::fetch_report(flows::load_site_on_any_host(), period, Deadline::in(2min)));
     switch (*format) {
       case ReportFormat::table:
         fmt::print("{}", render::report_table(report));

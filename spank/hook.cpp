@@ -1,5 +1,7 @@
 #include "hook.hpp"
 
+#include <unistd.h>
+
 #include "base/text.hpp"
 #include "os/paths.hpp"
 #include "slurm/command.hpp"
@@ -38,12 +40,8 @@ std::vector<std::string> step_environment(spank_t spank) {
 }
 
 os::Command step_program(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), paths::step_program());
-  std::vector<std::string> environment;
-  if (const auto conf = os::environment_variable("SLURM_CONF")) {
-    environment.push_back("SLURM_CONF=" + *conf);
-  }
-  return {std::move(arguments), std::move(environment)};
+  arguments.insert(arguments.begin(), paths::helper_program("ibguard-step"));
+  return {std::move(arguments), slurm::conf_environment()};
 }
 
 Result<std::string> run_step_program(std::vector<std::string> arguments, std::string input,
@@ -59,7 +57,7 @@ Result<std::string> run_step_program(std::vector<std::string> arguments, std::st
 }
 
 void remember_step(spank_t spank) {
-  this_step = {job_id(spank), step_id(spank), item<std::uint32_t>(spank, S_JOB_NNODES)};
+  this_step = {job_id(spank), step_id(spank), item<std::uint32_t>(spank, S_JOB_NNODES), ::getpid()};
   if (spank_remote(spank) == 0) return;
   const auto array = item<std::uint32_t>(spank, S_JOB_ARRAY_ID);
   const auto task = item<std::uint32_t>(spank, S_JOB_ARRAY_TASK_ID);

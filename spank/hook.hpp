@@ -59,7 +59,7 @@ inline bool is_extern_step(spank_t spank) { return step_id(spank) == SLURM_EXTER
 std::vector<std::string> step_command(spank_t spank);
 std::vector<std::string> step_environment(spank_t spank);
 
-// `ibguard-step ARGUMENTS`. Of our environment and the job's it gets only SLURM_CONF.
+// `ibguard-step ARGUMENTS`. Of our environment and the job's it gets only where Slurm's config is.
 os::Command step_program(std::vector<std::string> arguments);
 
 // Its output, run as whoever this process now is.
@@ -72,6 +72,7 @@ struct LaunchedStep {
   std::uint32_t job = 0;
   std::uint32_t step = 0;
   std::uint32_t nodes = 0;
+  pid_t process = 0;
   std::string array_task;  // "120_3" in slurmstepd, if the job is one
 };
 void remember_step(spank_t spank);

@@ -38,6 +38,9 @@ Status salvage_meter(spank_t spank, const std::string& problem) {
 Status start_meter(spank_t spank) {
   ++tasks_running;
   if (std::exchange(metering_began, true) || !in_multi_node_job(spank)) return {};
+  // This hook's process, and with it the meter's socket and thread, is then about to end.
+  if (::getpid() != launched_step().process)
+    return salvage_meter(spank, "Slurm runs with contain_spank");
   const bool external = is_extern_step(spank);
   const bool leads_step =
       item<std::uint32_t>(spank, S_JOB_NNODES) > 1 && item<std::uint32_t>(spank, S_JOB_NODEID) == 0;

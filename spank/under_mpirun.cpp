@@ -53,10 +53,7 @@ Result<os::Fd> open_users_errors(pid_t process) {
 Status rescue_messages(pid_t mpirun) {
   if (mpi::real_path("/proc/self/fd/2") != "/dev/null") return {};
   const os::Fd errors = IBGUARD_TRY(open_users_errors(mpirun));
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return fail_errno(errno, "cannot make a pipe");
-  const os::Fd read_end(ends[0]);
-  const os::Fd write_end(ends[1]);
+  const auto [read_end, write_end] = IBGUARD_TRY(os::make_pipe());
   IBGUARD_TRY(os::spawn(step_program({"relay"}), {read_end.get(), errors.get(), STDERR_FILENO}));
   if (::dup2(write_end.get(), STDERR_FILENO) < 0) return fail_errno(errno, "cannot redirect srun");
   return {};

@@ -28,6 +28,15 @@ function(ibguard_lab_program name)
   add_dependencies(lab_programs ${name})
 endfunction()
 
+# ibguard_lab_plugin(NAME SOURCE...): a SPANK plugin, as /usr/local/bin/NAME.so there.
+function(ibguard_lab_plugin name)
+  add_library(${name} MODULE ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lab-bin)
+  target_include_directories(${name} SYSTEM PRIVATE ${SLURM_INCLUDE_DIR})
+  add_dependencies(lab_programs ${name})
+endfunction()
+
 # Programs that the lab's tests, the benchmarks and the fuzzer run.
 file(GLOB helpers CONFIGURE_DEPENDS */programs/*/CMakeLists.txt)
 foreach(helper IN LISTS helpers)

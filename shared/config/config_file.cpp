@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "config/keys.hpp"
 #include "os/file.hpp"
@@ -69,6 +70,15 @@ Result<Config> load(const std::optional<std::string>& path) {
   const bool absent = text.error().errno_value == ENOENT && ::lstat(file.c_str(), &link) != 0;
   if (absent && !path) return Config{};
   return tl::unexpected(text.error());
+}
+
+std::uint64_t digest_of_site_file() {
+  const std::string text = os::read_file(paths::config_file()).value_or("");
+  if (!parse(text, "")) return 0;
+  toml::table file = toml::parse(text);
+  std::ostringstream settings;
+  settings << toml::json_formatter(file.prune());
+  return std::hash<std::string>{}(settings.str());
 }
 
 }  // namespace ibguard::config

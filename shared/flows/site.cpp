@@ -4,6 +4,7 @@
 #include "os/identity.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
+#include "slurm/settings.hpp"
 
 namespace ibguard::flows {
 
@@ -27,6 +28,17 @@ Site load_site(const std::optional<std::string>& config_path) {
   const std::string host = os::host_name();
   site.node = os::environment_variable("SLURMD_NODENAME")
                   .value_or(site.slurm.node_on_host(host).value_or(host.substr(0, host.find('.'))));
+  return site;
+}
+
+Site load_site_on_any_host() {
+  Site site = load_site();
+  if (!site.slurm.path.empty()) return site;
+  if (const auto running = slurm::running_settings(Deadline::in(15s))) {
+    for (const std::string& host : running->controllers) site.slurm.add_controllers(host);
+    site.slurm.take_auth_info(running->auth_info);
+    site.slurm.slurm_user = running->slurm_user;
+  }
   return site;
 }
 

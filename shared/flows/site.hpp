@@ -25,4 +25,7 @@ struct Site {
 // Never fails: without a readable slurm.conf, `slurm` is empty.
 Site load_site(const std::optional<std::string>& config_path = std::nullopt);
 
+// The same, but asks slurmctld where there is no slurm.conf, as on a configless login node.
+Site load_site_on_any_host();
+
 }  // namespace ibguard::flows

@@ -1,5 +1,8 @@
 #include "model/action.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "base/json.hpp"
 
 namespace ibguard {
@@ -13,5 +16,11 @@ IBGUARD_DEFINE_JSON(Ruling, refused, findings);
 IBGUARD_DEFINE_JSON(NodeSurvey, expects_rdma, ports, findings);
 IBGUARD_DEFINE_JSON(PatrolOrders, skip, ring, depth, drained);
 IBGUARD_DEFINE_JSON(PatrolReport, node, partner, depth, findings);
+
+bool has_ended(std::string_view job_state) {
+  constexpr std::array kEnds = {"BOOT_FAIL", "CANCELLED",     "COMPLETED", "DEADLINE", "FAILED",
+                                "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED",  "TIMEOUT"};
+  return std::ranges::count(kEnds, job_state.substr(0, job_state.find(' '))) > 0;
+}
 
 }  // namespace ibguard

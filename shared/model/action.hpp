@@ -36,6 +36,9 @@ struct QueuedJob {
   HostList required;
 };
 
+// For a state as squeue or sacct prints it, such as "CANCELLED by 0".
+bool has_ended(std::string_view job_state);
+
 // A node that ibguard drained.
 struct Drain {
   std::string node;

@@ -4,6 +4,7 @@
 #include "model/findings_mpi.hpp"
 #include "model/findings_node.hpp"
 #include "model/findings_pair.hpp"
+#include "model/findings_wiring.hpp"
 
 namespace ibguard {
 
@@ -11,7 +12,8 @@ std::vector<FindingGroup> finding_catalogue() {
   return {{"The node", findings::kNodeFindings},
           {"Pairs of nodes", findings::kPairFindings},
           {"A job's MPI", findings::kMpiFindings},
-          {"The guard itself", findings::kGuardFindings}};
+          {"The guard itself", findings::kGuardFindings},
+          {"The installation", findings::kWiringFindings}};
 }
 
 const FindingKind* find_finding_kind(std::string_view code) {

@@ -21,6 +21,10 @@ Finding make_finding(const FindingKind& kind, std::string subject, std::string f
           .remedy = std::string(kind.remedy)};
 }
 
+bool is_of_path(const Finding& finding) {
+  return finding.fault != Fault::node && !finding.peer.empty();
+}
+
 std::string describe(const Finding& finding) {
   std::string text = finding.subject + (finding.subject.empty() ? "" : " ") + finding.summary;
   if (!finding.found.empty()) text += ": " + finding.found;
@@ -29,8 +33,7 @@ std::string describe(const Finding& finding) {
 }
 
 std::string locate_and_describe(const Finding& finding) {
-  const bool of_path = finding.fault != Fault::node && !finding.peer.empty();
-  return finding.node + (of_path ? "-" + finding.peer : "") + " " + describe(finding);
+  return finding.node + (is_of_path(finding) ? "-" + finding.peer : "") + " " + describe(finding);
 }
 
 Verdict verdict_of(std::span<const Finding> findings) {

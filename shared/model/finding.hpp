@@ -47,6 +47,9 @@ IBGUARD_DECLARE_JSON(Finding);
 Finding make_finding(const FindingKind& kind, std::string subject, std::string found,
                      std::string expected = {});
 
+// Of the path between `node` and `peer`, and of neither end.
+bool is_of_path(const Finding& finding);
+
 // "mlx5_4 down: Polling, expected ACTIVE"
 std::string describe(const Finding& finding);
 

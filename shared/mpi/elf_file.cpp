@@ -95,7 +95,7 @@ std::vector<std::string_view> ElfFile::symbols(std::string_view prefix) const {
   return names;
 }
 
-std::string_view ElfFile::text_at(std::string_view wanted) const {
+std::string_view ElfFile::bytes_at(std::string_view wanted) const {
   std::string_view text;
   for_each_variable(elf_.get(), [&](std::string_view name, const GElf_Sym& symbol) {
     if (name != wanted) return;
@@ -103,7 +103,12 @@ std::string_view ElfFile::text_at(std::string_view wanted) const {
     const size_t offset = symbol.st_value - home.header.sh_addr;
     if (offset < home.bytes().size()) text = home.bytes().substr(offset, symbol.st_size);
   });
-  return text.substr(0, text.find('\0'));
+  return text;
+}
+
+std::string_view ElfFile::text_at(std::string_view symbol) const {
+  const std::string_view bytes = bytes_at(symbol);
+  return bytes.substr(0, bytes.find('\0'));
 }
 
 std::string_view ElfFile::constants() const { return section_named(elf_.get(), ".rodata").bytes(); }

@@ -29,7 +29,8 @@ class ElfFile {
   // The exported variables whose names start with `prefix`.
   std::vector<std::string_view> symbols(std::string_view prefix) const;
 
-  // The value of an exported `const char NAME[]`; empty if there is none.
+  // The value of an exported variable, and of one that is a `const char NAME[]`. Empty if none.
+  std::string_view bytes_at(std::string_view symbol) const;
   std::string_view text_at(std::string_view symbol) const;
 
   // The section of constants, and the strings in it that are absolute paths.

@@ -1,6 +1,7 @@
 #include "os/file.hpp"
 
 #include <dirent.h>
+#include <glob.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -107,6 +108,21 @@ Result<std::vector<std::string>> list_directory(const std::string& path, int dir
   std::free(entries);
   std::ranges::sort(names);
   return names;
+}
+
+std::vector<std::string> glob_beside(const std::string& file, std::string_view pattern) {
+  const std::string folder = pattern.starts_with('/') ? "" : parent_of(file) + "/";
+  glob_t found{};
+  ::glob((folder + std::string(pattern)).c_str(), 0, nullptr, &found);
+  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  ::globfree(&found);
+  return paths;
+}
+
+Result<Pipe> make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return fail_errno(errno, "cannot make a pipe");
+  return Pipe{Fd(ends[0]), Fd(ends[1])};
 }
 
 Result<Fd> lock_file(const std::string& path, Deadline deadline) {

@@ -55,6 +55,15 @@ Status make_directories(const std::string& path, mode_t mode = 0755);
 // Sorted, without "." and "..".
 Result<std::vector<std::string>> list_directory(const std::string& path, int directory = AT_FDCWD);
 
+// What a glob matches, sorted. A relative one starts in the folder of `file`.
+std::vector<std::string> glob_beside(const std::string& file, std::string_view pattern);
+
+struct Pipe {
+  Fd read_end;
+  Fd write_end;
+};
+Result<Pipe> make_pipe();
+
 // An exclusive lock that lasts as long as the descriptor. Only its creator can open the file.
 Result<Fd> lock_file(const std::string& path, Deadline deadline);
 

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "build_info.hpp"
 
 namespace ibguard::paths {
 
 inline std::string config_file() { return std::string(build::kConfigDir) + "/ibguard.toml"; }
-inline std::string step_program() { return std::string(build::kLibexecDir) + "/ibguard-step"; }
+
+// Of the installation that this program or plugin belongs to.
+std::string helper_program(std::string_view name);
+std::string plugin();
 
 // On a node, written by root.
 inline constexpr const char* kRunDir = "/run/ibguard";

@@ -17,17 +17,6 @@ namespace {
 
 constexpr size_t kMaxOutputBytes = 64 << 20;
 
-struct Pipe {
-  Fd read_end;
-  Fd write_end;
-};
-
-Result<Pipe> make_pipe() {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return fail_errno(errno, "cannot make a pipe");
-  return Pipe{Fd(ends[0]), Fd(ends[1])};
-}
-
 // A file, so that a child which never reads can neither block us nor raise SIGPIPE.
 Result<Fd> make_input(std::string_view input) {
   Fd file(::memfd_create("input", MFD_CLOEXEC));

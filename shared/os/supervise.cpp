@@ -4,7 +4,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 
 #include "os/file.hpp"
@@ -55,10 +54,7 @@ Status watch_worker(const Fd& from_worker, Duration time_limit) {
 }  // namespace
 
 Status run_supervised(Duration time_limit, const std::function<void(const SetTimeLimit&)>& work) {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return fail_errno(errno, "cannot make a pipe");
-  const Fd from_worker(ends[0]);
-  Fd to_supervisor(ends[1]);
+  auto [from_worker, to_supervisor] = IBGUARD_TRY(make_pipe());
   const pid_t worker = ::fork();
   if (worker < 0) return fail_errno(errno, "cannot fork");
   if (worker == 0) be_worker(to_supervisor, work);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <future>
 #include <optional>
 #include <thread>
@@ -39,6 +40,18 @@ auto map_in_parallel(const std::vector<Item>& items, const Work& work) {
   std::vector<Value> values;
   values.reserve(futures.size());
   for (auto& future : futures) values.push_back(future.get());
+  return values;
+}
+
+// `work(i)` for each i below `count`, at most `at_once` at a time.
+template <class Work>
+auto map_in_turns(size_t count, size_t at_once, const Work& work) {
+  std::vector<std::invoke_result_t<Work, size_t>> values(count);
+  std::atomic<size_t> next = 0;
+  map_in_parallel(std::vector<int>(std::min(count, at_once)), [&](int) {
+    for (size_t i = next++; i < count; i = next++) values[i] = work(i);
+    return 0;
+  });
   return values;
 }
 

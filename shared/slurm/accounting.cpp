@@ -1,20 +1,12 @@
 #include "slurm/accounting.hpp"
 
-#include <algorithm>
 #include <array>
 #include <random>
 
+#include "model/action.hpp"
 #include "slurm/command.hpp"
 
 namespace ibguard::slurm {
-namespace {
-
-bool has_ended(std::string_view state) {
-  constexpr std::array kUnfinished = {"PENDING", "RUNNING", "SUSPENDED", "REQUEUED", "RESIZING"};
-  return std::ranges::find(kUnfinished, state) == kUnfinished.end();
-}
-
-}  // namespace
 
 AccountedJobs parse_accounting(std::string_view output, std::string_view delimiter) {
   AccountedJobs jobs;

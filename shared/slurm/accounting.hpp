@@ -26,7 +26,7 @@ Result<AccountedJobs> read_accounting(const std::vector<std::string>& jobs, Acco
 // Parses `sacct -p`, with four columns that each end in `delimiter`.
 AccountedJobs parse_accounting(std::string_view output, std::string_view delimiter);
 
-// sacctmgr lower-cases `text` and passes it on unescaped, so it must hold no quote or backslash.
+// sacctmgr passes `text` on unescaped, so it must hold no quote or backslash.
 Status write_accounting(const std::vector<std::string>& names, AccountingField field,
                         const std::string& text, Deadline deadline);
 

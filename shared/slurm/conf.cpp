@@ -1,6 +1,5 @@
 #include "slurm/conf.hpp"
 
-#include <glob.h>
 #include <unistd.h>
 
 #include <map>
@@ -72,12 +71,7 @@ class ConfReader {
     if (const size_t at = pattern.find("%c"); at != std::string::npos) {
       pattern.replace(at, 2, cluster_name_);
     }
-    if (!pattern.starts_with('/')) pattern.insert(0, conf_.path, 0, conf_.path.rfind('/') + 1);
-    glob_t found{};
-    ::glob(pattern.c_str(), 0, nullptr, &found);
-    const std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    ::globfree(&found);
-    for (const std::string& path : paths) {
+    for (const std::string& path : os::glob_beside(conf_.path, pattern)) {
       // Sites keep secrets in included files that only Slurm's daemons can read.
       if (::access(path.c_str(), R_OK) == 0) IBGUARD_TRY(read_lines(path, depth + 1));
     }
@@ -88,11 +82,7 @@ class ConfReader {
     if (settings.contains("nodename")) return take_nodes(settings);
     for (const auto& [key, value] : settings) {
       if (key == "slurmctldhost") {
-        for (const auto host : split(value, ",")) {  // "name" or "name(address)"
-          if (const auto parts = split(host, "()"); !parts.empty()) {
-            conf_.controllers.emplace_back(parts.back());
-          }
-        }
+        conf_.add_controllers(value);
       } else if (key == "controladdr" || (key == "controlmachine" && control_address_.empty())) {
         control_address_ = value;
       } else if (key == "slurmuser") {
@@ -102,11 +92,7 @@ class ConfReader {
       } else if (key == "clustername") {
         cluster_name_ = to_lower(value);
       } else if (key == "authinfo") {
-        for (const auto option : split(value, ",")) {
-          if (option.starts_with("socket=") || option.starts_with('/')) {
-            conf_.munge_socket = option.substr(option.find('=') + 1);
-          }
-        }
+        conf_.take_auth_info(value);
       }
     }
     return {};
@@ -129,6 +115,21 @@ class ConfReader {
 };
 
 }  // namespace
+
+void Conf::add_controllers(std::string_view hosts) {
+  for (const auto host : split(hosts, ",")) {  // "name" or "name(address)"
+    if (const auto parts = split(host, "()"); !parts.empty())
+      controllers.emplace_back(parts.back());
+  }
+}
+
+void Conf::take_auth_info(std::string_view options) {
+  for (const auto option : split(options, ",")) {
+    if (option.starts_with("socket=") || option.starts_with('/')) {
+      munge_socket = option.substr(option.find('=') + 1);
+    }
+  }
+}
 
 std::string Conf::address_of(std::string_view node) const {
   for (const NodeLine& line : node_lines) {

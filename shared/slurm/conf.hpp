@@ -26,6 +26,10 @@ struct Conf {
   std::vector<NodeLine> node_lines;
   HostList nodes;
 
+  // Each takes a value as slurm.conf spells it.
+  void add_controllers(std::string_view hosts);
+  void take_auth_info(std::string_view options);
+
   std::string address_of(std::string_view node) const;
   std::optional<std::string> node_on_host(std::string_view host_name) const;
 };

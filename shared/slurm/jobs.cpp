@@ -62,6 +62,7 @@ std::optional<QueuedJob> parse_job(std::string_view line) {
                 .restarts = number(kRestarts).value_or(0),
                 .can_requeue = number(kRequeue) > 0U && number(kBatch) > 0U,
                 .required = HostList::parse(fields[kRequired]).value_or(HostList{})};
+  if (job.state == "EXPEDITING") job.state = "PENDING";  // at the head of the queue
   if (number(kTask)) job.handle = fmt::format("{}_{}", fields[kArray], fields[kTask]);
   job.whole_handle = job.handle;
   if (number(kHetLeader) > 0U) {

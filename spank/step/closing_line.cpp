@@ -20,7 +20,7 @@ Result<JobHistory> history_so_far(const flows::Site& site, std::uint32_t job) {
 Result<std::string> run_closing_line(std::span<const std::string> arguments) {
   const auto job = arguments.size() == 1 ? parse_number<std::uint32_t>(arguments[0]) : std::nullopt;
   if (!job) return fail("usage: closing-line JOB");
-  const flows::Site site = flows::load_site();
+  const flows::Site site = flows::load_site_on_any_host();
   if (site.config.mode == Mode::off && site.config.nodes.empty()) return "";
 
   const auto history = history_so_far(site, *job);

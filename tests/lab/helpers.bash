@@ -58,6 +58,25 @@ restart_daemons() { lab-host restart ibguardctld 3>&- && on all lab-host restart
 # and their modes, nft rules, stopped daemons and ibguard.toml.
 undo_later() { echo "$(printf '%q ' "$@")</dev/null" >>"$SHARE/undo"; }
 
+needs_slurm() { dpkg --compare-versions "$(scontrol --version | cut -d' ' -f2)" ge "$1" || skip "needs Slurm $1"; }
+
+# edit_slurm_conf SED_SCRIPT: until the next reset, and for slurmctld alone.
+edit_slurm_conf() {
+    local before
+    before=$(mktemp -p "$SHARE")
+    cp /etc/slurm/slurm.conf "$before"
+    undo_later sh -c "cp $before /etc/slurm/slurm.conf && lab-host restart slurmctld"
+    sed -e "$1" "$before" >/etc/slurm/slurm.conf
+    lab-host restart slurmctld 3>&-
+}
+
+lower_memlock() {
+    # shellcheck disable=SC2016
+    local slurmd='prlimit --pid "$(cat /run/lab-slurmd.pid)"'
+    undo_later on "$1" "$slurmd --memlock=unlimited"
+    on "$1" "$slurmd --memlock=65536"
+}
+
 add_second_rail() { on "${1:-all}" 'lab-host add-rail 1 && lab-host first-check'; }
 
 # drop_frames NFT_MATCH...: in the switch, whose ports are nN-eth1 and nN-eth2.

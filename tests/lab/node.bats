@@ -11,13 +11,6 @@ drains() {
     contains "$(drain_reason "$1")" "$2"
 }
 
-lower_memlock() {
-    # shellcheck disable=SC2016
-    local slurmd='prlimit --pid "$(cat /run/lab-slurmd.pid)"'
-    undo_later on "$1" "$slurmd --memlock=unlimited"
-    on "$1" "$slurmd --memlock=65536"
-}
-
 @test "a removed device drains its node" {
     on n1 rdma link delete rxe0
     drains n1 "ibguard: rxe0 missing: no such device, expected ACTIVE"

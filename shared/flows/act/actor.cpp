@@ -144,7 +144,7 @@ Result<bool> Actor::act_on_job(const Site& site, const FaultReport& report, cons
   lock.unlock();
 
   // The job cannot start again while its prolog waits for us, so there is time for this.
-  if (!cause.observed && action == JobAction::requeue && judge::is_of_path(cause.finding)) {
+  if (!cause.observed && action == JobAction::requeue && is_of_path(cause.finding)) {
     const auto reached = reached_by_one_end(site, cause.finding, deadline.within(kTimeToMapSplit));
     mover_.avoid_instead(job.id, cause.finding,
                          judge::side_to_avoid(cause.finding, job.required, reached));

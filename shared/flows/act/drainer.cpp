@@ -44,8 +44,10 @@ Result<bool> Drainer::drain(const Site& site, const std::string& node,
     observed_until_.at(node) = Deadline::in(kObservedDrainLasts);
     return true;
   }
+  // Every job that was starting on a faulty node reports it; only the first needs the cap.
+  if (IBGUARD_TRY(slurm::find_node(node, deadline)).out_of_service) return true;
   const bool under_cap = IBGUARD_TRY(is_under_cap(site, node, observing, deadline));
-  // Read last, to leave the least time in which an admin's own drain could be overwritten.
+  // Read again, to leave the least time in which an admin's own drain could be overwritten.
   const ClusterNode state = IBGUARD_TRY(slurm::find_node(node, deadline));
   if (state.out_of_service) return true;
   if (!under_cap || state.in_transition) return false;

@@ -27,12 +27,6 @@ std::string host_list_of(const std::set<std::string>& names) {
   return HostList::compress({names.begin(), names.end()});
 }
 
-bool has_ended(const QueuedJob& job) {
-  constexpr std::array kEnds = {"BOOT_FAIL", "CANCELLED",     "COMPLETED", "DEADLINE", "FAILED",
-                                "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"};
-  return std::ranges::find(kEnds, job.state) != kEnds.end();
-}
-
 }  // namespace
 
 Mover::Mover(store::Database& database, EventLog& events) : database_(database), events_(events) {
@@ -126,7 +120,7 @@ std::optional<Duration> Mover::follow_all() {
     Followed& followed = jobs_.at(id);
     const auto job = queue->find(id);
     if (followed.moved.restarting && !followed.closely_until.passed()) pause = kClosePause;
-    if (job != queue->end() && !has_ended(job->second)) {
+    if (job != queue->end() && !has_ended(job->second.state)) {
       const bool pending = job->second.state == "PENDING";
       followed.waiting = pending || followed.moved.restarting;
       const bool needs_nothing =
@@ -144,7 +138,7 @@ std::optional<Duration> Mover::follow_all() {
 Status Mover::follow(std::uint32_t id, Deadline deadline) {
   const auto job = slurm::find_job(id, deadline);
   if (!job && job.error().errno_value != ENOENT) return tl::unexpected(job.error());
-  if (!job || has_ended(*job)) return forget(id);
+  if (!job || has_ended(job->state)) return forget(id);
 
   Followed& followed = jobs_.at(id);
   MovedJob& moved = followed.moved;

@@ -2,6 +2,7 @@
 #include "flows/check/baseline_service.hpp"
 #include "flows/daemon/daemon.hpp"
 #include "flows/daemon/services.hpp"
+#include "flows/doctor/doctor.hpp"
 #include "flows/preflight/claims.hpp"
 #include "flows/record/record_service.hpp"
 #include "os/file.hpp"
@@ -32,6 +33,7 @@ Status serve_controller(const Site& site) {
   actor.add_routes(routes);
   add_baseline_routes(routes, database);
   add_claim_routes(routes);
+  add_controller_wiring_routes(routes);
   records->add_routes(routes);
   return serve_routes(site, site.config.daemons.controller_port, kControllerWorkers,
                       std::move(routes));

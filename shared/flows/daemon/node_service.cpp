@@ -5,6 +5,7 @@
 #include "flows/check/node_check.hpp"
 #include "flows/daemon/daemon.hpp"
 #include "flows/daemon/services.hpp"
+#include "flows/doctor/doctor.hpp"
 #include "flows/pair/responder.hpp"
 #include "flows/spool.hpp"
 #include "model/action.hpp"
@@ -52,6 +53,7 @@ Status serve_node(const Site& site) {
 
   wire::Routes routes;
   add_pair_routes(routes, site);
+  add_node_wiring_routes(routes);
   routes["node.survey"] = wire::answering(wire::Access::privileged, survey_this_node);
   return serve_routes(site, site.config.daemons.node_port, kNodeWorkers, std::move(routes));
 }

@@ -1,6 +1,5 @@
 #include "flows/pair/daemon_tester.hpp"
 
-#include <atomic>
 #include <mutex>
 
 #include "flows/pair/coordinator.hpp"
@@ -60,19 +59,13 @@ PairResult DaemonTester::test(const PairRequest& request, Duration connect_timeo
 
 std::vector<PairResult> DaemonTester::test_all(const std::vector<PairRequest>& requests,
                                                const std::function<void()>& on_result) const {
-  std::vector<PairResult> results(requests.size());
-  std::atomic<size_t> next = 0;
   std::mutex reporting;
-  const std::vector<int> workers(std::min(requests.size(), kMaxPairsAtOnce));
-  os::map_in_parallel(workers, [&](int) {
-    for (size_t i = next++; i < requests.size(); i = next++) {
-      results[i] = test(requests[i]);
-      const std::scoped_lock lock(reporting);
-      if (on_result) on_result();
-    }
-    return 0;
+  return os::map_in_turns(requests.size(), kMaxPairsAtOnce, [&](size_t i) {
+    PairResult result = test(requests[i]);
+    const std::scoped_lock lock(reporting);
+    if (on_result) on_result();
+    return result;
   });
-  return results;
 }
 
 }  // namespace ibguard::flows

@@ -1,11 +1,11 @@
 #include "flows/preflight/examine.hpp"
 
-#include "build_info.hpp"
 #include "flows/preflight/step_protocol.hpp"
 #include "judge/mpi/launch.hpp"
 #include "judge/mpi/repair.hpp"
 #include "mpi/paths.hpp"
 #include "mpi/probe.hpp"
+#include "os/paths.hpp"
 
 namespace ibguard::flows {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 std::string probe_program() {
   const std::string beside =
       mpi::folder_of(mpi::real_path("/proc/self/exe")) + "/ibguard-mpi-probe";
-  return mpi::exists(beside) ? beside : std::string(build::kLibexecDir) + "/ibguard-mpi-probe";
+  return mpi::exists(beside) ? beside : paths::helper_program("ibguard-mpi-probe");
 }
 
 std::string probe_key(const mpi::Sighting& sighting, const Environment& changes) {

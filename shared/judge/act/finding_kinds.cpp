@@ -15,10 +15,6 @@ bool is_of_pair(const Finding& finding) {
   return std::ranges::count(findings::kPairFindings, finding.code, &FindingKind::code) > 0;
 }
 
-bool is_of_path(const Finding& finding) {
-  return finding.fault != Fault::node && !finding.peer.empty();
-}
-
 bool is_slowness(const Finding& finding) { return finding.code == findings::kPairSlow.code; }
 bool is_limit(const Finding& finding) { return finding.code == findings::kSlurmdMemlock.code; }
 

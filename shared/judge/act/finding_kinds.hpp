@@ -7,7 +7,6 @@ namespace ibguard::judge {
 
 bool is_node_failure(const Finding& finding);
 bool is_of_pair(const Finding& finding);
-bool is_of_path(const Finding& finding);
 bool is_slowness(const Finding& finding);
 bool is_limit(const Finding& finding);
 

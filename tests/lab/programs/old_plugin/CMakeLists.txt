@@ -1,0 +1,1 @@
+ibguard_lab_plugin(old_plugin old_plugin.c)
