@@ -1,15 +1,31 @@
 #include "node/host.hpp"
 
+#include <array>
 #include <limits>
 
 namespace ibguard::node {
 namespace {
 
-// Any user can call a process slurmd, so on a live node only root's pid file says which it is.
+// From 23.11 on, slurmd writes no pid file when systemd starts it.
+constexpr std::array kUnitProcesses = {
+    "/sys/fs/cgroup/system.slice/slurmd.service/cgroup.procs",
+    "/sys/fs/cgroup/systemd/system.slice/slurmd.service/cgroup.procs"};
+
+template <class Pids>
+std::optional<std::string> slurmd_among(const Machine& machine, const Pids& pids) {
+  for (const std::string_view pid : pids) {
+    if (parse_number<int>(pid) && machine.text(fmt::format("/proc/{}/comm", pid)) == "slurmd")
+      return std::string(pid);
+  }
+  return std::nullopt;
+}
+
+// Any user can call a process slurmd, so on a live node only root's files say which it is.
 std::optional<std::string> find_slurmd(const Machine& machine, const std::string& pid_file) {
-  for (const std::string& pid :
-       machine.live() ? std::vector{machine.text(pid_file)} : machine.names("/proc")) {
-    if (parse_number<int>(pid) && machine.text("/proc/" + pid + "/comm") == "slurmd") return pid;
+  if (!machine.live()) return slurmd_among(machine, machine.names("/proc"));
+  for (const char* file : {pid_file.c_str(), kUnitProcesses[0], kUnitProcesses[1]}) {
+    const std::string pids = machine.text(file);
+    if (auto pid = slurmd_among(machine, split(pids, kWhitespace))) return pid;
   }
   return std::nullopt;
 }
