@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,8 +20,38 @@ struct StepCgroup {
 // From the text of /proc/PID/cgroup, for a task or its slurmstepd.
 Result<StepCgroup> find_step_cgroup(std::string_view memberships);
 
-// `root` is where /proc and /sys are found.
-std::vector<StepProcess> read_step_processes(const StepCgroup& cgroup,
-                                             const std::string& root = "");
+// How many to read after such a pause: one takes about 2 microseconds.
+inline size_t descriptors_for(Duration pause) { return std::max<size_t>(500, 2 * pause.count()); }
+
+// Follows which devices and sockets a step's processes have open.
+class ProcessWatch {
+ public:
+  static constexpr size_t kEveryDescriptor = SIZE_MAX;
+
+  // `root` is where /proc and /sys are found.
+  explicit ProcessWatch(StepCgroup cgroup, std::string root = "")
+      : cgroup_(std::move(cgroup)), root_(std::move(root)) {}
+
+  // A full node has tens of thousands of descriptors, and reading them takes time from the job. So
+  // processes take turns until about `descriptors` are read. The others are as last seen, unless
+  // they have closed a device.
+  std::vector<StepProcess> read(size_t descriptors);
+
+ private:
+  struct Watched {
+    StepProcess process;
+    std::map<std::string, std::string> device_links;  // descriptor to target
+    size_t descriptors = 0;
+    std::uint64_t turn = 0;  // when it was last read; 0 for never
+  };
+  Watched read_process(int pid);
+  void note_descriptor(Watched& watched, const std::string& descriptor, std::string_view target);
+  bool has_closed_a_device(const Watched& watched) const;
+
+  StepCgroup cgroup_;
+  std::string root_;
+  std::map<int, Watched> watched_;
+  std::uint64_t turns_ = 0;
+};
 
 }  // namespace ibguard::meter

@@ -2,7 +2,8 @@
 # What the benchmarks share. Each prints rows: what, ours, against what, and the result.
 
 median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }
-calculate() { awk "BEGIN { printf \"%.3g\", $1 }"; }
+calculate() { awk "BEGIN { x = $1; printf x < 100 ? \"%.3g\" : \"%.0f\", x }"; }
+span() { sort -g | sed -n '1p;$p' | paste -sd-; }
 row() { printf '%-44s %s\n' "$1" "${*:2}"; }
 
 # The median, in ms, of hyperfine's CSV on standard input.

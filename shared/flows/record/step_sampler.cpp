@@ -26,9 +26,10 @@ StepSampler::StepSampler(const RunNote& note, int pid, bool count_received)
 
 Status StepSampler::attach(int pid, bool count_received) {
   const std::string memberships = IBGUARD_TRY(os::read_file(fmt::format("/proc/{}/cgroup", pid)));
-  cgroup_ = IBGUARD_TRY(meter::find_step_cgroup(memberships));
+  const meter::StepCgroup cgroup = IBGUARD_TRY(meter::find_step_cgroup(memberships));
+  processes_.emplace(cgroup);
   Result<std::unique_ptr<meter::IpMeter>> counter = fail("cgroup v1");
-  if (cgroup_.unified) counter = meter::attach_packet_counter(cgroup_.directory, count_received);
+  if (cgroup.unified) counter = meter::attach_packet_counter(cgroup.directory, count_received);
   if (counter) {
     ip_meter_ = std::move(*counter);
     std::erase_if(ports_, judge::is_soft_roce);
@@ -42,8 +43,12 @@ Status StepSampler::attach(int pid, bool count_received) {
 
 Usage StepSampler::sample(Duration elapsed) {
   StepSample sample{elapsed};
-  if (metering_ != Metering::failed) {
-    sample.processes = meter::read_step_processes(cgroup_);
+  const Duration pause = elapsed - std::exchange(sampled_at_, elapsed);
+  if (processes_ && metering_ != Metering::failed) {
+    // Without the packet counter, the sockets are the only evidence of IP traffic.
+    sample.processes =
+        processes_->read(metering_ == Metering::sampled ? meter::ProcessWatch::kEveryDescriptor
+                                                        : meter::descriptors_for(pause));
     if (const Status read = ip_meter_->read(sample); !read) {
       metering_ = Metering::failed;
       problem_ = read.error().message;

@@ -25,7 +25,8 @@ class StepSampler {
 
   std::vector<ComputePort> ports_;
   judge::StepTracker tracker_;
-  meter::StepCgroup cgroup_;
+  std::optional<meter::ProcessWatch> processes_;
+  Duration sampled_at_{};
   std::unique_ptr<meter::IpMeter> ip_meter_;
   Metering metering_ = Metering::counted;
   std::string problem_;

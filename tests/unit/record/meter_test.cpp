@@ -122,21 +122,53 @@ TEST(StepCgroup, IsFoundInBothVersions) {
   EXPECT_FALSE(meter::find_step_cgroup("0::/system.slice/slurmd.service\n"));
 }
 
-TEST(StepProcesses, NamesTheDevicesThatTheyHold) {
-  const TemporaryDirectory root;
-  root.write("step/task_0/cgroup.procs", "10\n11\n");
-  root.write("proc/10/comm", "solver\n");
-  root.write("sys/class/infiniband_verbs/uverbs3/ibdev", "mlx5_0\n");
-  std::filesystem::create_directory(root / "proc/10/fd");
-  std::filesystem::create_symlink("/dev/infiniband/uverbs3", root / "proc/10/fd/3");
-  std::filesystem::create_symlink("/dev/infiniband/rdma_cm", root / "proc/10/fd/4");
-  std::filesystem::create_symlink("socket:[77]", root / "proc/10/fd/5");
+class StepProcesses : public testing::Test {
+ protected:
+  void open(int pid, int descriptor, const std::string& target) const {
+    const std::string folder = fmt::format("proc/{}", pid);
+    root.write(folder + "/comm", "solver\n");
+    std::filesystem::create_directory(root / (folder + "/fd"));
+    std::filesystem::create_symlink(target, root / fmt::format("{}/fd/{}", folder, descriptor));
+  }
+  std::vector<int> holders(size_t descriptors) {
+    std::set<int> pids;
+    for (const StepProcess& process : watch.read(descriptors)) {
+      if (!process.rdma_devices.empty()) pids.insert(process.pid);
+    }
+    return {pids.begin(), pids.end()};
+  }
+  void SetUp() override { root.write("sys/class/infiniband_verbs/uverbs3/ibdev", "mlx5_0\n"); }
 
-  const auto processes = meter::read_step_processes({"/step"}, root.path());
+  const TemporaryDirectory root;
+  meter::ProcessWatch watch{{"/step"}, root.path()};
+};
+
+TEST_F(StepProcesses, NamesTheDevicesThatTheyHold) {
+  root.write("step/task_0/cgroup.procs", "10\n11\n");
+  open(10, 3, "/dev/infiniband/uverbs3");
+  open(10, 4, "/dev/infiniband/rdma_cm");
+  open(10, 5, "socket:[77]");
+
+  const auto processes = watch.read(meter::ProcessWatch::kEveryDescriptor);
   ASSERT_EQ(processes.size(), 1);
   EXPECT_EQ(processes[0].name, "solver");
   EXPECT_THAT(processes[0].rdma_devices, ElementsAre("mlx5_0"));
   EXPECT_THAT(processes[0].sockets, ElementsAre(77));
+}
+
+TEST_F(StepProcesses, TakeTurnsButAClosedDeviceOrAnExitShowsAtOnce) {
+  root.write("step/cgroup.procs", "10\n11\n12\n");
+  for (const int pid : {10, 11, 12}) {
+    open(pid, 0, "/dev/null");
+    open(pid, 3, "/dev/infiniband/uverbs3");
+  }
+  EXPECT_THAT(holders(2), ElementsAre(10));
+  EXPECT_THAT(holders(2), ElementsAre(10, 11));
+  EXPECT_THAT(holders(2), ElementsAre(10, 11, 12));
+
+  std::filesystem::remove(root / "proc/12/fd/3");
+  root.write("step/cgroup.procs", "10\n12\n");
+  EXPECT_THAT(holders(2), ElementsAre(10));
 }
 
 TEST(PortActivity, ReadsDataInUnitsOfFourBytesAndTheState) {

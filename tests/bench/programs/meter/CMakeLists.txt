@@ -1,0 +1,3 @@
+ibguard_lab_program(meter_bench main.cpp)
+ibguard_use_common(meter_bench)
+target_link_libraries(meter_bench PRIVATE ibguard_flows)
