@@ -1,5 +1,5 @@
 #include "command.hpp"
-#include "flows/record/job_history.hpp"
+#include "flows/record/job_lookup.hpp"
 #include "os/identity.hpp"
 #include "output.hpp"
 #include "render/job_history.hpp"

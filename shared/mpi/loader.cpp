@@ -3,7 +3,6 @@
 #include <cstring>
 #include <deque>
 
-#include "mpi/elf_file.hpp"
 #include "mpi/paths.hpp"
 
 namespace ibguard::mpi {
@@ -57,42 +56,50 @@ std::vector<std::string> Loader::cached_paths(std::string_view name) const {
   return paths;
 }
 
-std::optional<std::string> Loader::search(const std::string& name, std::vector<std::string> before,
-                                          const std::vector<std::string>& after) const {
-  const auto fits = [this](const std::string& path) {
-    const auto file = ElfFile::open(path);
-    return file && (machine_ == 0 || file->linking().machine == machine_);
-  };
-  if (name.find('/') != std::string::npos) return fits(name) ? std::optional(name) : std::nullopt;
+std::optional<Loader::Found> Loader::open(std::string path) const {
+  const auto file = ElfFile::open(path);
+  if (!file) return std::nullopt;
+  Found found{std::move(path), file->linking()};
+  if (machine_ != 0 && found.linking.machine != machine_) return std::nullopt;
+  return found;
+}
+
+std::optional<Loader::Found> Loader::search(const std::string& name,
+                                            std::vector<std::string> before,
+                                            const std::vector<std::string>& after) const {
+  if (name.find('/') != std::string::npos) return open(name);
   before.insert(before.end(), library_path_.begin(), library_path_.end());
   before.insert(before.end(), after.begin(), after.end());
   for (const std::string& folder : before) {
-    if (std::string path = fmt::format("{}/{}", folder, name); fits(path)) return path;
+    if (auto found = open(fmt::format("{}/{}", folder, name))) return found;
   }
   std::vector<std::string> paths = cached_paths(name);
   paths.insert(paths.end(), {"/usr/lib64/" + name, "/usr/lib/" + name});
-  const auto found = std::ranges::find_if(paths, fits);
-  return found == paths.end() ? std::nullopt : std::optional(*found);
+  for (std::string& path : paths) {
+    if (auto found = open(std::move(path))) return found;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> Loader::find(const std::string& name,
                                         std::vector<std::string> first_folders) const {
   first_folders.insert(first_folders.end(), program_rpath_.begin(), program_rpath_.end());
-  return search(name, std::move(first_folders), {});
+  const auto found = search(name, std::move(first_folders), {});
+  return found ? std::optional(found->path) : std::nullopt;
 }
 
 void Loader::load(const std::string& path) {
   struct Pending {
-    std::string path;
+    Found file;
     std::vector<std::string> inherited_rpath;
   };
-  for (std::deque<Pending> queue = {{path, program_rpath_}}; !queue.empty(); queue.pop_front()) {
+  const auto first = open(path);
+  if (!first) return;
+  for (std::deque<Pending> queue = {{*first, program_rpath_}}; !queue.empty(); queue.pop_front()) {
     const Pending& next = queue.front();
-    const auto file = ElfFile::open(next.path);
-    if (!file) continue;
-    const ElfFile::Linking linking = file->linking();
-    const auto runpath = search_folders(linking.runpath, next.path);
-    auto rpath = search_folders(runpath.empty() ? linking.rpath : "", next.path);
+    const ElfFile::Linking& linking = next.file.linking;
+    const auto runpath = search_folders(linking.runpath, next.file.path);
+    auto rpath = search_folders(runpath.empty() ? linking.rpath : "", next.file.path);
     if (machine_ == 0) {
       machine_ = linking.machine;
       program_rpath_ = rpath;
@@ -103,7 +110,7 @@ void Loader::load(const std::string& path) {
       if (paths_.contains(base_name(name))) continue;
       const auto found =
           search(name, runpath.empty() ? rpath : std::vector<std::string>{}, runpath);
-      paths_[base_name(name)] = found.value_or("");
+      paths_[base_name(name)] = found ? found->path : "";
       if (found) queue.push_back({*found, rpath});
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/mpi.hpp"
+#include "mpi/elf_file.hpp"
 
 namespace ibguard::mpi {
 
@@ -28,8 +29,13 @@ class Loader {
   const std::vector<std::string>& program_rpath() const { return program_rpath_; }
 
  private:
-  std::optional<std::string> search(const std::string& name, std::vector<std::string> before,
-                                    const std::vector<std::string>& after) const;
+  struct Found {
+    std::string path;
+    ElfFile::Linking linking;
+  };
+  std::optional<Found> open(std::string path) const;
+  std::optional<Found> search(const std::string& name, std::vector<std::string> before,
+                              const std::vector<std::string>& after) const;
   std::vector<std::string> cached_paths(std::string_view name) const;
 
   std::vector<std::string> library_path_;

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "flows/record/job_history.hpp"
+#include "flows/record/job_lookup.hpp"
 #include "flows/record/progress.hpp"
 #include "flows/run_note.hpp"
 #include "render/notices.hpp"

@@ -6,6 +6,12 @@ calculate() { awk "BEGIN { x = $1; printf x < 100 ? \"%.3g\" : \"%.0f\", x }"; }
 span() { sort -g | sed -n '1p;$p' | paste -sd-; }
 row() { printf '%-44s %s\n' "$1" "${*:2}"; }
 
+# compare FILE FILE: of figures with ibguard, and of figures without.
+compare() {
+    echo "$(median <"$1") ($(span <"$1")); without, $(median <"$2") ($(span <"$2"));" \
+        "ratio $(calculate "$(median <"$1") / $(median <"$2")")"
+}
+
 # The median, in ms, of hyperfine's CSV on standard input.
 median_ms() { awk -F, 'NR == 2 { printf "%.2f", $(NF - 4) * 1000 }'; }
 

@@ -8,7 +8,6 @@
 #include "judge/node/roles.hpp"
 #include "model/findings_guard.hpp"
 #include "model/findings_node.hpp"
-#include "node/details.hpp"
 #include "node/pci.hpp"
 
 namespace ibguard::flows {
@@ -97,17 +96,6 @@ std::vector<ComputePort> read_compute_ports(const Site& site) {
   const auto snapshot =
       read_inventory(node::Machine(), profile, state_folder(paths::kStateDir).load().memory);
   return snapshot ? judge::compute_ports(profile, *snapshot) : std::vector<ComputePort>{};
-}
-
-PortCounters read_error_counters(const std::vector<ComputePort>& ports) {
-  const node::Machine machine;
-  const auto counters = machine.map_adapters(
-      ports, [&](const ComputePort& port) { return node::read_counters(machine, port); });
-  PortCounters by_port;
-  for (size_t i = 0; i < ports.size(); ++i) {
-    if (!counters[i].empty()) by_port[ports[i].name] = counters[i];
-  }
-  return by_port;
 }
 
 }  // namespace ibguard::flows

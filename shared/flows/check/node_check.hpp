@@ -46,6 +46,4 @@ NodeCheck check_node(const Site& site, const NodeCheckOptions& options);
 // The same ports from few reads and without opening a device, for any user.
 std::vector<ComputePort> read_compute_ports(const Site& site);
 
-PortCounters read_error_counters(const std::vector<ComputePort>& ports);
-
 }  // namespace ibguard::flows

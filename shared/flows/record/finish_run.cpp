@@ -2,16 +2,27 @@
 
 #include <filesystem>
 
-#include "flows/check/node_check.hpp"
 #include "flows/record/job_usage.hpp"
 #include "flows/record/messages.hpp"
 #include "flows/run_note.hpp"
 #include "flows/spool.hpp"
 #include "judge/record/usage.hpp"
+#include "node/details.hpp"
 #include "os/threads.hpp"
 
 namespace ibguard::flows {
 namespace {
+
+PortCounters read_error_counters(const std::vector<ComputePort>& ports) {
+  const node::Machine machine;
+  const auto counters = machine.map_adapters(
+      ports, [&](const ComputePort& port) { return node::read_counters(machine, port); });
+  PortCounters by_port;
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (!counters[i].empty()) by_port[ports[i].name] = counters[i];
+  }
+  return by_port;
+}
 
 // Each counter is a firmware command, which a sick adapter may never answer.
 PortCounters link_errors_since(const RunNote& note, Deadline deadline) {

@@ -2,7 +2,7 @@
 
 #include "flows/check/baseline_service.hpp"
 #include "flows/daemon_calls.hpp"
-#include "flows/record/job_history.hpp"
+#include "flows/record/job_lookup.hpp"
 #include "flows/record/messages.hpp"
 #include "os/threads.hpp"
 #include "records_bench.hpp"
