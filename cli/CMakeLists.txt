@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 ibguard_program(ibguard ${CMAKE_INSTALL_BINDIR} ${sources})
 target_link_libraries(ibguard PRIVATE CLI11::CLI11)
+ibguard_compile_together(ibguard .)
 add_subdirectory(ranks)

@@ -10,8 +10,7 @@
 
 namespace ibguard::cli {
 
-// "--state" is an option, and a name without dashes is positional. Commands describe their options
-// as data because CLI11 is slow to compile: only main.cpp includes it.
+// "--state" is an option, and a name without dashes is positional.
 struct Option {
   const char* name;
   const char* help;

@@ -18,14 +18,20 @@ target_compile_options(ibguard_common INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:GNU>:${false_alarms}>"
   $<$<BOOL:${IBGUARD_WERROR}>:-Werror>)
-target_link_options(ibguard_common INTERFACE LINKER:--as-needed,--gc-sections)
+# Every C++ library is compiled in. That halves a program's start-up, and an older libstdc++ or fmt
+# on a user's LD_LIBRARY_PATH cannot keep the plugin or the command from loading.
+target_link_options(ibguard_common INTERFACE -static-libstdc++ LINKER:--as-needed,--gc-sections)
+# The CMake targets of fmt and spdlog would link the shared fmt.
+target_include_directories(ibguard_common SYSTEM INTERFACE
+  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
+  $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(ibguard_common INTERFACE
-  fmt::fmt nlohmann_json::nlohmann_json tl::expected Threads::Threads)
+  nlohmann_json::nlohmann_json tl::expected Threads::Threads)
 
 set(IBGUARD_PRECOMPILED_HEADERS
   <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory> <mutex> <optional>
   <ranges> <set> <span> <string> <thread> <variant> <vector>
-  <fmt/format.h> <nlohmann/json.hpp> <tl/expected.hpp>)
+  <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <tl/expected.hpp>)
 
 function(ibguard_use_common target)
   target_link_libraries(${target} PUBLIC ibguard_common)
@@ -42,6 +48,18 @@ function(ibguard_library name)
   add_library(ibguard_${name} STATIC ${sources})
   ibguard_use_common(ibguard_${name})
   target_link_libraries(ibguard_${name} PUBLIC ${ARGN})
+endfunction()
+
+# ibguard_compile_together(TARGET FOLDER...): each folder's sources as one unit, which is several
+# times quicker. A program then links all of a folder or none, so its files must need the same
+# outside libraries.
+function(ibguard_compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources ${folder}/*.cpp)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # All that the lab installs, without the unit tests.

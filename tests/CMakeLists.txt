@@ -18,6 +18,7 @@ foreach(suite IN LISTS suites)
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${suite}_test PRIVATE test_support)
   target_precompile_headers(${suite}_test REUSE_FROM test_support)
+  ibguard_compile_together(${suite}_test unit/${suite})
   add_test(NAME ${suite} COMMAND ${suite}_test --gtest_brief=1)
 endforeach()
 

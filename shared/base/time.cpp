@@ -1,7 +1,6 @@
 #include "base/time.hpp"
 
-#include <fmt/chrono.h>
-
+#include <array>
 #include <ctime>
 
 namespace ibguard {
@@ -9,7 +8,11 @@ namespace ibguard {
 UnixTime unix_now() { return std::time(nullptr); }
 
 std::string format_local_time(UnixTime time) {
-  return fmt::format("{:%Y-%m-%d %H:%M:%S}", fmt::localtime(static_cast<std::time_t>(time)));
+  const std::time_t seconds = time;
+  std::tm local{};
+  ::localtime_r(&seconds, &local);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%F %T", &local)};
 }
 
 }  // namespace ibguard

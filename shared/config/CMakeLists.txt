@@ -1,2 +1,3 @@
 ibguard_library(config ibguard_model ibguard_os)
-target_link_libraries(ibguard_config PRIVATE PkgConfig::toml)
+target_include_directories(ibguard_config SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_compile_definitions(ibguard_config PRIVATE TOML_HEADER_ONLY=0)

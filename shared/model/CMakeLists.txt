@@ -1,1 +1,2 @@
 ibguard_library(model ibguard_base)
+ibguard_compile_together(ibguard_model .)

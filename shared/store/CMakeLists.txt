@@ -1,5 +1,6 @@
 ibguard_library(store ibguard_model ibguard_os)
 target_link_libraries(ibguard_store PRIVATE SQLite::SQLite3)
+ibguard_compile_together(ibguard_store .)
 
 # schema/N/*.sql takes a database from version N-1 to N. A released folder never changes.
 set(migrations "")

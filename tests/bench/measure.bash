@@ -17,7 +17,7 @@ median_ms() { awk -F, 'NR == 2 { printf "%.2f", $(NF - 4) * 1000 }'; }
 
 # time_here RUNS COMMAND, and time_on NODE RUNS COMMAND [HYPERFINE_OPTION...]: the median in ms.
 time_here() {
-    hyperfine -N --style none --warmup 5 --runs "$1" --export-csv /dev/stdout "${@:2}" 2>/dev/null | median_ms
+    hyperfine "--shell=${BENCH_SHELL:-none}" --style none --warmup 5 --runs "$1" --export-csv /dev/stdout "${@:2}" 2>/dev/null | median_ms
 }
 time_on() {
     on "$1" "hyperfine -N --style none --warmup 1 --runs $2 --export-csv /tmp/times.csv \

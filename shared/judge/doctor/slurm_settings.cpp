@@ -1,5 +1,3 @@
-#include <fmt/ranges.h>
-
 #include "base/units.hpp"
 #include "judge/doctor/wiring.hpp"
 #include "model/findings_wiring.hpp"

@@ -1,7 +1,5 @@
 #include "judge/doctor/wiring.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <filesystem>
 

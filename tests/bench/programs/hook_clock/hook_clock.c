@@ -13,6 +13,11 @@ static long now_ns(void) {
   return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
+static void mark(const char* hook);
+
+// Slurm loads the plugins in their order, so the time between these two is ibguard's loading.
+__attribute__((constructor)) static void loaded(void) { mark("load"); }
+
 #ifdef IS_AFTER
 SPANK_PLUGIN(hook_clock_after, 1)
 

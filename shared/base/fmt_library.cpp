@@ -1,0 +1,4 @@
+// fmt, compiled once. Distributions ship no static library of it, and compiling it into every
+// source doubles the build's time.
+#define FMT_HEADER_ONLY
+#include <fmt/format.h>
