@@ -113,13 +113,14 @@ std::string_view ElfFile::text_at(std::string_view symbol) const {
 
 std::string_view ElfFile::constants() const { return section_named(elf_.get(), ".rodata").bytes(); }
 
-std::vector<std::string_view> ElfFile::constant_paths() const {
+std::vector<std::string_view> ElfFile::constant_strings(std::string_view prefix) const {
   const std::string_view bytes = constants();
-  std::vector<std::string_view> paths;
-  for (size_t at = bytes.find('/', 1); at != std::string_view::npos; at = bytes.find('/', at + 1)) {
-    if (bytes[at - 1] == '\0') paths.push_back(bytes.substr(at, bytes.find('\0', at) - at));
+  std::vector<std::string_view> strings;
+  for (size_t at = bytes.find(prefix, 1); at != std::string_view::npos;
+       at = bytes.find(prefix, at + 1)) {
+    if (bytes[at - 1] == '\0') strings.push_back(bytes.substr(at, bytes.find('\0', at) - at));
   }
-  return paths;
+  return strings;
 }
 
 }  // namespace ibguard::mpi

@@ -33,9 +33,9 @@ class ElfFile {
   std::string_view bytes_at(std::string_view symbol) const;
   std::string_view text_at(std::string_view symbol) const;
 
-  // The section of constants, and the strings in it that are absolute paths.
+  // The section of constants, and the strings in it that start with `prefix`.
   std::string_view constants() const;
-  std::vector<std::string_view> constant_paths() const;
+  std::vector<std::string_view> constant_strings(std::string_view prefix) const;
 
  private:
   struct Closer {

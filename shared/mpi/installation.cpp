@@ -46,7 +46,7 @@ std::string config_folder(const std::string& library, const std::optional<ElfFil
   if (auto folder = value_of(environment, "OPAL_SYSCONFDIR"); !folder.empty()) return folder;
   std::vector<std::string> candidates;
   if (portability) {
-    for (const std::string_view path : portability->constant_paths()) {
+    for (const std::string_view path : portability->constant_strings("/")) {
       if (path.find("/etc") != std::string_view::npos) candidates.emplace_back(path);
     }
   }
@@ -90,7 +90,7 @@ void inspect_ucx(const std::string& path, const Environment& environment,
   const std::string folder = folder_of(real_path(path));
   std::vector<std::string> module_folders = {folder + "/ucx",
                                              value_of(environment, "UCX_MODULE_DIR")};
-  for (const std::string_view constant : file->constant_paths()) {
+  for (const std::string_view constant : file->constant_strings("/")) {
     if (constant.ends_with("/etc/ucx")) {
       installation.ucx_site_files.push_back(fmt::format("{}/ucx.conf", constant));
     } else if (constant.ends_with("/ucx")) {
@@ -107,8 +107,19 @@ void inspect_ucx(const std::string& path, const Environment& environment,
   installation.ucx = {path, has_verbs, recent};
 }
 
+// Newer releases export neither their version nor their device.
+std::string_view mpich_device(const ElfFile& file) {
+  if (const auto exported = file.text_at("MPII_Version_device"); !exported.empty()) return exported;
+  for (const char* generation : {"ch4:", "ch3:"}) {
+    for (const std::string_view text : file.constant_strings(generation)) {
+      if (text.find(' ') == std::string_view::npos) return text;
+    }
+  }
+  return {};
+}
+
 void inspect_mpich(const ElfFile& file, const Loader& loader, MpiLibrary& library) {
-  library.device = file.text_at("MPII_Version_device");
+  library.device = mpich_device(file);
   for (const char* name : {"libibverbs", "libfabric", "libucp", "libpsm", "libmxm"}) {
     if (loader.loaded(name)) library.links_rdma_library = true;
   }
@@ -148,7 +159,8 @@ Installation inspect_installation(const std::string& library_path, Loader& loade
     inspect_open_mpi(*file, loader, environment, installation);
   } else if (file->constants().find("Intel(R) MPI Library") != std::string_view::npos) {
     identify(MpiFamily::intel_mpi, "Intel MPI", "");
-  } else if (const auto mpich = file->text_at("MPII_Version_string"); !mpich.empty()) {
+  } else if (const auto mpich = file->text_at("MPII_Version_string");
+             !mpich.empty() || !file->constant_strings("MPICH Version:").empty()) {
     identify(MpiFamily::mpich, "MPICH", mpich);
     inspect_mpich(*file, loader, library);
   }

@@ -18,7 +18,8 @@ MpiFamily family_of_mpirun(const std::string& path) {
   const std::string folder = folder_of(path);
   const std::string name = base_name(path);
   if (name.ends_with(".hydra")) return MpiFamily::mpich;
-  if (name == "orterun" || name.starts_with("prte")) return MpiFamily::open_mpi;
+  if (name == "orterun" || name.starts_with("prte") || name.ends_with(".openmpi"))
+    return MpiFamily::open_mpi;
   const bool hydra = exists(folder + "/mpiexec.hydra");
   if (hydra == exists(folder + "/ompi_info")) return MpiFamily::other;
   return hydra ? MpiFamily::mpich : MpiFamily::open_mpi;

@@ -6,6 +6,9 @@
 # shellcheck source=rig/cluster.bash
 . "$SHARE/rig/cluster.bash"
 
+# mpi_ring leaves without MPI_Finalize.
+export OMPI_MCA_orte_allowed_exit_without_sync=1 PRTE_MCA_prte_allowed_exit_without_sync=1
+
 lab_reset() {
     lab-reset 3>&-
     cd "$(mktemp -d "$SHARE/test-XXXX")" && chmod 1777 .

@@ -1,9 +1,6 @@
 # shellcheck shell=bash
 # Two-node MPI jobs, judged by the adapter's own packet counter rather than by ibguard.
 
-# mpi_ring leaves without MPI_Finalize.
-export OMPI_MCA_orte_allowed_exit_without_sync=1
-
 # mpi_job [SBATCH_OPTION...] SCRIPT: leaves the output in $out, ibguard's lines before launch in
 # $said, and in $measured what the ranks did: rdma, tcp, or none if they never ran as one job.
 mpi_job() {

@@ -43,7 +43,7 @@ OMPI_MCA_btl= UCX_NET_DEVICES=mlx5_0:1 srun mpi_ring'
     equals "$measured" none
     equals "$(wc -l <<<"$said")" 9
     contains "$said" "btl = tcp,self in $SHARE/home/.openmpi/mca-params.conf:2"
-    contains "$said" "OMPI_MCA_btl forces a transport that cannot use this node's adapter"
+    contains "$said" 'OMPI_MCA_btl=openib,self in the environment'
     contains "$said" 'UCX_NET_DEVICES=mlx5_0:1 in the environment, expected rxe0:1'
     drained_nodes_are
 }
@@ -54,7 +54,7 @@ timeout 40 mpirun -n 2 --map-by node mpi_ring_mpich
 (ulimit -l 64; ibguard mpi -- mpi_ring_mpich)'
     lacks "$out" 'mpi_ring: '
     contains "$said" 'fix: srun --mpi=pmi2'
-    contains "$said" "/usr/bin/orterun is another MPI's"
+    contains "$said" "is another MPI's"
     contains "$out" 'a hard limit of 64 KiB'
 }
 

@@ -5,8 +5,8 @@
 . "$(dirname "${BASH_SOURCE[0]}")/helpers.bash"
 
 # Each is a prefix for one command of a job's script.
-export OVER_RDMA='env OMPI_MCA_pml=ucx UCX_TLS=^tcp OMPI_MCA_orte_allowed_exit_without_sync=1'
-export OVER_TCP='env OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self OMPI_MCA_orte_allowed_exit_without_sync=1'
+export OVER_RDMA='env OMPI_MCA_pml=ucx UCX_TLS=^tcp'
+export OVER_TCP='env OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self'
 
 # record_of JOB JQ_FILTER, as the job's owner.
 record_of() { as_user ibguard job --json "$1" 2>/dev/null | jq -r "$2"; }

@@ -21,6 +21,8 @@ std::string probe_key(const mpi::Sighting& sighting, const Environment& changes)
   const MpiSnapshot snapshot = judge::repaired(sighting.snapshot, changes);
   std::string inputs = snapshot.library->path;
   for (const auto& [variable, setting] : snapshot.settings) {
+    // Newer Slurm gives each step its own, and it chooses no transport.
+    if (variable == "OMPI_MCA_orte_precondition_transports") continue;
     inputs += fmt::format("\n{}={}", variable, setting.value);
   }
   for (const char* variable : {"LD_LIBRARY_PATH", "LD_PRELOAD", "OPAL_PREFIX"}) {

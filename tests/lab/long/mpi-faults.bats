@@ -44,7 +44,7 @@ SOURCE
 @test "under mpirun the warning reaches the job's output, and leaves a redirected one whole" {
     mpi_job 'mpirun -n 2 --map-by node mpi_ring 2 >result 2>&1; cat result'
     equals "$measured" tcp
-    contains "$said" 'mpi_ring (Open MPI 4.1.4) will use TCP on n2'
+    contains "$said" ') will use TCP on n2'
     equals "$(wc -l <result)" 1
 }
 
@@ -80,6 +80,7 @@ SOURCE
 }
 
 @test "a stale plugin is named" {
+    compgen -G '/usr/lib/*/openmpi/lib/openmpi3/mca_pml_ucx.so' || skip 'this Open MPI has no plugins'
     mkdir plugins
     ln -s /usr/lib/*/openmpi/lib/openmpi3/mca_*.so plugins/
     rm plugins/mca_pml_ucx.so
