@@ -82,3 +82,22 @@
     equals "$(ps -o user= -p "$(cat /run/lab-ibguardctld.pid)")" slurm
     equals "$(on n1 'xargs ps -o user= -p </run/lab-ibguardd.pid')" slurm
 }
+
+@test "another libstdc++ on a user's library path stops neither the plugin nor the command" {
+    for library in libstdc++.so.6 libfmt.so.{8,9,10}; do echo 'not a library' >"$library"; done
+    contains "$(as_user env LD_LIBRARY_PATH="$PWD" sbatch --help)" --require-ib
+    as_user env LD_LIBRARY_PATH="$PWD" ibguard --version
+}
+
+@test "an installation that was moved to another prefix runs its own programs" {
+    cmake --install "$BATS_TEST_DIRNAME/../../build" --prefix "$PWD/moved" --strip >/dev/null
+    contains "$(cat moved/lib/systemd/system/ibguardd.service)" "ExecStart=$PWD/moved/sbin/ibguardd"
+    for program in ibguard-probe-ranks ibguard-step; do
+        printf '#!/bin/sh\necho moved\n' >"moved/libexec/ibguard/$program"
+    done
+    equals "$(PMIX_NAMESPACE=any moved/bin/ibguard probe)" moved
+
+    sed "$ a PlugStackConfig=$PWD/plugstack.conf" /etc/slurm/slurm.conf >slurm.conf
+    echo "optional $PWD/moved/lib/ibguard/ibguard.so" >plugstack.conf
+    contains "$(as_user env SLURM_CONF="$PWD/slurm.conf" salloc -N2 true 2>&1)" 'ibguard: moved'
+}

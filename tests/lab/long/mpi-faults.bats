@@ -125,10 +125,7 @@ local ibguard = dofile("$BATS_TEST_DIRNAME/../../../packaging/job_submit.lua")
 function slurm_job_submit(job_desc) ibguard.steer(job_desc, "ib", { [1] = "slow", [2] = "fast" }) return slurm.SUCCESS end
 function slurm_job_modify() return slurm.SUCCESS end
 LUA
-    cp /etc/slurm/slurm.conf "$SHARE/slurm.conf.before"
-    undo_later sh -c "cp $SHARE/slurm.conf.before /etc/slurm/slurm.conf && scontrol update nodename=ALL features= && scontrol reconfigure"
-    echo JobSubmitPlugins=lua >>/etc/slurm/slurm.conf
-    scontrol reconfigure
+    edit_slurm_conf '$ a JobSubmitPlugins=lua'
     scontrol update nodename=n1 features=red
     scontrol update nodename=n2 features=ib,slow,green
     scontrol update nodename=n3 features=ib,slow,blue

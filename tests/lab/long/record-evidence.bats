@@ -27,3 +27,14 @@ expected_metering() { if grep -q v1 "$SHARE/shape"; then echo sampled; else echo
     fabric_is "$job" tcp
     wait
 }
+
+@test "under contain_spank a job runs and ends, and its verdict is unknown" {
+    needs_slurm 24.05
+    undo_later on n1,n2 lab-host restart slurmd
+    edit_slurm_conf 's/^SlurmdParameters=.*/&,contain_spank/'
+    on n1,n2 lab-host restart slurmd
+    run_job -w 'n[1-2]' 'srun mpi_ring'
+    job_is "$job" COMPLETED
+    fabric_is "$job" unknown
+    contains "$(ibguard job "$job")" contain_spank
+}
