@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <filesystem>
 
+#include "mpi/scratch_folder.hpp"
 #include "os/process.hpp"
 
 namespace ibguard::mpi {
@@ -21,26 +20,6 @@ bool ties_to_launcher(std::string_view name) {
   return std::ranges::any_of(kPrefixes,
                              [name](const char* start) { return name.starts_with(start); });
 }
-
-// For the session folders that a library leaves when it is not finalised.
-class ScratchFolder {
- public:
-  ScratchFolder() : made_(::mkdtemp(path_.data()) != nullptr) {}
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    if (made_) std::filesystem::remove_all(path_, ignored);
-  }
-  Environment variables() const {
-    if (!made_) return {};
-    return {{"TMPDIR", path_}, {"OMPI_MCA_orte_tmpdir_base", path_}};
-  }
-
- private:
-  std::string path_ = "/tmp/ibguard-probe-XXXXXX";
-  bool made_;
-};
 
 Result<os::Finished> run_probe(std::vector<std::string> argv, const Environment& environment,
                                Deadline deadline) {

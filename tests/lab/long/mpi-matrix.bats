@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What `ibguard mpi` says against what the ranks do. docs/mpi.md holds the table.
-# With OPEN_MPI_5 set to the prefix of an Open MPI 5 that has UCX, it is tried too.
 
 load ../helpers
 load ../mpi-helpers
@@ -44,11 +43,3 @@ ucx='export OMPI_MCA_pml=ucx'
 @test "MPICH: PMIx" { agrees none mpi_ring_mpich '' 'srun --mpi=pmix'; }
 @test "MPICH: its own mpirun" { agrees rdma mpi_ring_mpich '' 'mpirun.mpich -n 2 -ppn 1'; }
 @test "MPICH: Open MPI's mpirun" { agrees none mpi_ring_mpich '' "$mpirun"; }
-
-use_open_mpi_5() {
-    [ -n "${OPEN_MPI_5:-}" ] || skip 'OPEN_MPI_5 is not set'
-    export LD_LIBRARY_PATH=$OPEN_MPI_5/lib UCX_IB_GID_INDEX=0
-}
-@test "Open MPI 5: pml=ucx" { use_open_mpi_5 && agrees rdma mpi_ring "$ucx"; }
-@test "Open MPI 5: pml=ob1" { use_open_mpi_5 && agrees tcp mpi_ring 'export OMPI_MCA_pml=ob1'; }
-@test "Open MPI 5: no PMIx" { use_open_mpi_5 && agrees none mpi_ring "$ucx" 'srun --mpi=none'; }

@@ -5,6 +5,7 @@
 #include "installed.hpp"
 #include "mpi/command_line.hpp"
 #include "mpi/probe.hpp"
+#include "mpi/scratch_folder.hpp"
 #include "snapshots.hpp"
 
 namespace ibguard::test {
@@ -129,6 +130,16 @@ TEST(Prober, GivesTheLibraryTheJobsEnvironmentButNotItsRank) {
       probe(R"(if (getenv("PMIX_RANK") || !getenv("KEPT") || !getenv("REPAIRED")) exit(3);)");
   EXPECT_EQ(report.end, ProbeEnd::initialised) << report.detail;
   EXPECT_FALSE(report.holds_adapter);
+}
+
+TEST(ScratchFolder, RemovesAnAbandonedOneButNoneInUse) {
+  const TemporaryDirectory tmp;
+  tmp.write("ibguard-probe-killed/session/file", "");
+  const mpi::ScratchFolder in_use(tmp.path());
+  const auto passing = [&tmp] { return mpi::ScratchFolder(tmp.path()).variables().at("TMPDIR"); };
+  EXPECT_NE(passing(), in_use.variables().at("TMPDIR"));
+  EXPECT_THAT(os::glob_beside(tmp / "any", "*"),
+              testing::ElementsAre(in_use.variables().at("TMPDIR")));
 }
 
 TEST(Prober, TellsARefusalFromACrashAndAHang) {

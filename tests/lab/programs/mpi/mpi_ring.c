@@ -48,7 +48,7 @@ int main(int argc, char** argv) {
     fflush(stdout);
   }
   // UCX 1.13 on Soft-RoCE often aborts or hangs in MPI_Finalize. mpirun takes leaving without it
-  // for a failure unless OMPI_MCA_orte_allowed_exit_without_sync=1.
+  // for a failure unless told otherwise, as helpers.bash does.
   MPI_Barrier(MPI_COMM_WORLD);
   usleep(100000);  // the peer's last acknowledgement needs our queue pair
   _exit(0);
