@@ -41,7 +41,7 @@ transport and measures its traffic. It loads only in Slurm %{slurm_release}.
 %autosetup
 
 %build
-%cmake -DIBGUARD_UNIT_DIR=%{_unitdir}
+%cmake -DCMAKE_SKIP_INSTALL_RPATH=ON -DIBGUARD_UNIT_DIR=%{_unitdir}
 %cmake_build
 
 %install
@@ -71,7 +71,7 @@ fi
 %{_prefix}/libexec/ibguard/
 %{_unitdir}/ibguard*
 %{_datadir}/ibguard/
-%{_datadir}/bash-completion/
+%{_datadir}/bash-completion/completions/ibguard
 %{_mandir}/man*/ibguard*
 
 %files plugin
