@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -44,7 +45,13 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", std::string("ibguard ") + build::kVersion);
   app.footer("Exit status: 0 pass, 1 warn, 2 fail, 3 could not check.");
   app.require_subcommand(0, 1);
+  // Describing every command to CLI11 takes a tenth of a node check's time.
+  const auto is_named = [&](const CommandEntry& entry) {
+    return argc > 1 && argv[1] == std::string_view(entry.name);
+  };
+  const bool names_one = std::ranges::any_of(all_commands(), is_named);
   for (const CommandEntry& entry : all_commands()) {
+    if (names_one && !is_named(entry)) continue;
     CLI::App& subcommand = *app.add_subcommand(entry.name, entry.help);
     subcommand.add_flag("--json", entry.command->json, "Print JSON");
     for (const Option& option : entry.command->options()) add_option(subcommand, option);
@@ -55,7 +62,7 @@ int run_command_line(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : exit_status(Verdict::unknown);
   }
   for (const CommandEntry& entry : all_commands()) {
-    if (app.got_subcommand(entry.name)) return run_command(*entry.command);
+    if (is_named(entry)) return run_command(*entry.command);
   }
   fmt::print(stderr, "{}", app.help());
   return exit_status(Verdict::unknown);

@@ -1,4 +1,4 @@
-#include "flows/record/report.hpp"
+#include "flows/record/report_lookup.hpp"
 
 #include "command.hpp"
 #include "output.hpp"

@@ -1,4 +1,5 @@
 #include "flows/record/report.hpp"
+#include "flows/record/report_lookup.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
