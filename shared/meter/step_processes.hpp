@@ -20,7 +20,7 @@ struct StepCgroup {
 // From the text of /proc/PID/cgroup, for a task or its slurmstepd.
 Result<StepCgroup> find_step_cgroup(std::string_view memberships);
 
-// How many to read after such a pause: one takes about 2 microseconds.
+// How many to read after such a pause: one takes a few microseconds.
 inline size_t descriptors_for(Duration pause) { return std::max<size_t>(500, 2 * pause.count()); }
 
 // Follows which devices and sockets a step's processes have open.
