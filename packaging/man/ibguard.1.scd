@@ -70,7 +70,7 @@ TCP. This command runs the checks that guard each job, and reads the records. Ev
 	Judge a recording. No device is opened.
 
 *--node* _NAME_
-	Use this node's profile.
+	With *--sysroot*, use this node's profile.
 
 # JOB OPTIONS
 

@@ -10,8 +10,9 @@ ibguard.toml - ibguard's configuration
 
 # DESCRIPTION
 
-ibguard works without this file. Keep it the same on all hosts, and restart *ibguardd*(8) and
-*ibguardctld*(8) after a change. *ibguard check --config* _FILE_ tries a file out. While a host
+ibguard works without this file. Keep it the same on all hosts. A change applies from the next job;
+restart *ibguardd*(8) and *ibguardctld*(8) after one to [daemons], [records] or the compute ports.
+*ibguard check --config* _FILE_ tries a file out. While a host
 cannot read its file, that host's jobs run unchecked.
 
 The file is TOML. Sizes and times need a unit, such as "128 MiB" or "15 s". An unknown key is an

@@ -7,7 +7,8 @@
 
 Name:           ibguard
 Version:        @VERSION@
-Release:        1%{?dist}
+# A plugin for a newer Slurm must count as an upgrade.
+Release:        1.slurm%{slurm_release}%{?dist}
 Summary:        InfiniBand and RoCE guard for Slurm jobs
 License:        Apache-2.0
 Source0:        %{name}-%{version}.tar.gz
