@@ -45,7 +45,7 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", std::string("ibguard ") + build::kVersion);
   app.footer("Exit status: 0 pass, 1 warn, 2 fail, 3 could not check.");
   app.require_subcommand(0, 1);
-  // Describing every command to CLI11 takes a tenth of a node check's time.
+  // Start-up is much of a node check's time, so CLI11 is told only of the command that is named.
   const auto is_named = [&](const CommandEntry& entry) {
     return argc > 1 && argv[1] == std::string_view(entry.name);
   };
